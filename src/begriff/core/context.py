@@ -9,7 +9,7 @@ import numpy as np
 from begriff.core import memory
 from begriff.core.arrays import Bools, Ints, Positions
 from begriff.core.collection import SHOWN_ROWS, html_table
-from begriff.core.errors import InputError
+from begriff.core.errors import InputError, expect
 from begriff.core.matrices import table_of_sets, to_table
 from begriff.core.names import Names, Selection, counted
 from begriff.core.sets import Sets
@@ -326,11 +326,7 @@ class Context:
 
 
 def require_context(given: object) -> None:
-    if not isinstance(given, Context):
-        raise InputError(
-            f"a Context is needed, not a {type(given).__name__}; "
-            "bg.read, bg.scale and bg.Context make one"
-        )
+    expect(given, Context, "bg.read, bg.scale and bg.Context")
 
 
 def names_for(given: Any, own: Any, count: int, kind: str) -> Names:

@@ -31,6 +31,13 @@ class TooLarge(Error):
         self.min_support = min_support
 
 
+def expect(given: object, kind: type, makers: str) -> None:
+    """Refuse an argument of the wrong kind, and name the functions that make the right one."""
+    if not isinstance(given, kind):
+        needed, found = kind.__name__, type(given).__name__
+        raise InputError(f"a {needed} is needed, not a {found}; {makers} make one")
+
+
 def notice(text: str) -> None:
     """Tell the user of a decision made for them: one plain line on standard error by default."""
     logging.getLogger("begriff").warning(text)

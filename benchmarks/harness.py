@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+# An installed package has its bytecode, so a checkout's processes must be free to keep theirs.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 class Timed(NamedTuple):

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -19,11 +20,12 @@ def scaled(number):
 """
 KERNELS = """
 from begriff.core.jit import kernel
+from toy.constants import OFFSET
 from toy.parts import scaled
 
 @kernel
 def answer(number: int) -> int:
-    return scaled(number)
+    return scaled(number) + OFFSET
 """
 
 
@@ -32,6 +34,7 @@ def toy(tmp_path):
     """Starts a process that calls a kernel whose helper lies in another file."""
     (tmp_path / "toy").mkdir()
     (tmp_path / "toy" / "parts.py").write_text(PARTS.format(2))
+    (tmp_path / "toy" / "constants.py").write_text("OFFSET = 0")
     (tmp_path / "toy" / "kernels.py").write_text(KERNELS)
     inherited = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
 
@@ -60,6 +63,16 @@ def test_the_cache_survives_a_crowd_and_notices_an_edit(toy, tmp_path):
     assert outcome(toy()) == ("14", False)
     (tmp_path / "toy" / "parts.py").write_text(PARTS.format(3))
     assert outcome(toy()) == ("21", True)
+    (tmp_path / "toy" / "constants.py").write_text("OFFSET = 1")
+    assert outcome(toy()) == ("22", True)
+
+
+def test_a_damaged_file_in_the_cache_is_made_again(toy, tmp_path):
+    assert outcome(toy()) == ("14", True)
+    (stored,) = (tmp_path / "toy" / "__pycache__").iterdir()
+    stored.write_bytes(stored.read_bytes()[:-100])
+    assert outcome(toy()) == ("14", True)
+    assert outcome(toy()) == ("14", False)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="uses XDG_CACHE_HOME")
@@ -78,6 +91,32 @@ def test_starting_imports_nothing_heavy(arguments):
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "import 'begriff'" in imports
     assert not [name for name in ("numpy", "numba", "polars") if f"import '{name}'" in imports]
+
+
+def test_a_compiled_kernel_runs_without_numba():
+    program = "import begriff as bg, sys; print(bg.count_concepts(bg.Context([[1]])), *sys.modules)"
+    subprocess.run([sys.executable, "-c", program], check=True)
+    count, *modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert count == "1"
+    assert "llvmlite" in modules
+    assert "numba" not in modules
+
+
+class Mixed(NamedTuple):
+    flag: bool
+    values: Ints
+    share: float
+
+
+@kernel
+def mixes(first: int, mixed: Mixed, last: bool) -> tuple[bool, float, int]:
+    return mixed.flag and not last, mixed.share * mixed.values[1], first
+
+
+def test_numbers_and_arrays_pass_in_and_out():
+    values = np.frombuffer(np.int32([5, 6, 7]).tobytes(), np.int32)
+    assert mixes(-(2**63), Mixed(True, values[1:], 0.5), False) == (True, 3.5, -(2**63))
+    assert mixes(np.int8(3), Mixed(np.True_, values, 2), 256) == (False, 12.0, 3)
 
 
 @kernel

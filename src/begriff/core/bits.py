@@ -1,37 +1,35 @@
 """Operations on 64-bit words and on arrays of them, for kernels."""
 
 from llvmlite import ir
-from numba import types
 
 from begriff.core.arrays import Ints, Words
-from begriff.core.jit import helper
-from begriff.core.pointers import WORD, call, instruction
+from begriff.core.jit import helper, instruction
+from begriff.core.pointers import WORD, call
 
-_UNARY = types.int64(types.int64)
 _DEFINED_AT_ZERO = ir.IntType(1)(0)
 # 2**64 divided by the golden ratio, as a signed word: multiplying by it scatters bits upward.
 SCATTER = -0x61C8864680B583EB
 
 
-@instruction(_UNARY, lambda b, word: call(b, "llvm.ctpop.i64", WORD, word))
+@instruction(lambda b, word: call(b, "llvm.ctpop.i64", WORD, word))
 def popcount(word: int) -> int:
     raise NotImplementedError
 
 
-@instruction(_UNARY, lambda b, word: call(b, "llvm.cttz.i64", WORD, word, _DEFINED_AT_ZERO))
+@instruction(lambda b, word: call(b, "llvm.cttz.i64", WORD, word, _DEFINED_AT_ZERO))
 def lowest_bit(word: int) -> int:
     """The position of the lowest set bit; 64 if there is none."""
     raise NotImplementedError
 
 
 @instruction(
-    _UNARY, lambda b, word: b.sub(WORD(64), call(b, "llvm.ctlz.i64", WORD, word, _DEFINED_AT_ZERO))
+    lambda b, word: b.sub(WORD(64), call(b, "llvm.ctlz.i64", WORD, word, _DEFINED_AT_ZERO))
 )
 def bit_length(word: int) -> int:
     raise NotImplementedError
 
 
-@instruction(types.int64(types.int64, types.int64), lambda b, word, by: b.lshr(word, by))
+@instruction(lambda b, word, by: b.lshr(word, by))
 def shift_down(word: int, by: int) -> int:
     """`word >> by` with zeros shifted in, for `by` below 64."""
     raise NotImplementedError

@@ -3,10 +3,10 @@
 from typing import Any
 
 from llvmlite import ir
-from numba import types
 
 from begriff.core.arrays import Bytes
-from begriff.core.pointers import WORD, instruction
+from begriff.core.jit import instruction
+from begriff.core.pointers import WORD
 
 PADDING = 128
 """How many bytes a kernel may read past the end of its text."""
@@ -24,15 +24,13 @@ def _emit_between(builder: Any, pointer: Any, low: Any, high: Any) -> Any:
     return builder.bitcast(inside, WORD)
 
 
-@instruction(lambda text, *_: types.int64(text, types.int64, types.int64), _emit_between)
+@instruction(_emit_between)
 def between(text: Bytes, low: int, high: int) -> int:
     """A bit for each of the next 64 bytes: is it in this range?"""
     raise NotImplementedError
 
 
-@instruction(
-    lambda text: types.int64(text), lambda b, at: b.load(b.bitcast(at, WORD.as_pointer()), align=1)
-)
+@instruction(lambda b, at: b.load(b.bitcast(at, WORD.as_pointer()), align=1))
 def word_at(text: Bytes) -> int:
     """The next 8 bytes, the first of them lowest."""
     raise NotImplementedError
@@ -42,6 +40,6 @@ def _emit_put(builder: Any, pointer: Any, word: Any) -> None:
     builder.store(word, builder.bitcast(pointer, WORD.as_pointer()), align=1)
 
 
-@instruction(lambda text, _: types.void(text, types.int64), _emit_put)
+@instruction(_emit_put)
 def put_word(text: Bytes, word: int) -> None:
     raise NotImplementedError

@@ -13,9 +13,9 @@ from llvmlite import ir
 from begriff.core import memory
 from begriff.core.arrays import Bytes, Longs
 from begriff.core.derivation import SLICE
-from begriff.core.jit import helper, kernel
+from begriff.core.jit import helper, instruction, kernel
 from begriff.core.lanes import Lanes, load, spread, store
-from begriff.core.pointers import address_of, call, instruction, longs_at
+from begriff.core.pointers import address_of, call, longs_at
 from begriff.core.progress import Progress
 from begriff.fuzzy.grades import Grades
 
@@ -90,7 +90,7 @@ def _lesser_bytes(builder: Any, left: Any, right: Any) -> Any:
     return builder.bitcast(call(builder, "llvm.umin.v64i8", octets, *operands), left.type)
 
 
-@instruction(lambda lanes, _: lanes(lanes, lanes), _lesser_bytes)
+@instruction(_lesser_bytes)
 def _minima(left: Lanes, right: Lanes) -> Lanes:
     """The minimum, byte by byte."""
     raise NotImplementedError

@@ -1,0 +1,77 @@
+"""The one policy for compiled code: compile on first use, once, and keep the result on disk.
+
+A `kernel` is called from Python and releases the GIL. A `helper` is called from kernels and other
+helpers. Neither can allocate, and both see arrays as bare pointers (see `pointers`). Integers
+wrap around on overflow.
+
+Numba takes half a second to start, so it is imported only to compile. The decorators here just
+note what they are given, and a compiled kernel is plain machine code that `ctypes` calls.
+"""
+
+import functools
+import threading
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar, cast
+
+from begriff.core.jit.cache import machine_code
+from begriff.core.jit.calling import caller
+from begriff.core.jit.machine import load
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Emitter = Callable[..., Any]
+
+
+class Declared(NamedTuple):
+    name: Callable[..., Any]
+    """What compiled code calls."""
+    body: Callable[..., Any]
+    inline: bool = False
+    emit: Emitter | None = None
+
+
+UNREGISTERED: list[Declared] = []
+"""What the compiler has yet to tell Numba about."""
+_LOADING = threading.RLock()
+
+
+def helper(function: Function) -> Function:
+    """A small function, inlined wherever compiled code calls it."""
+    UNREGISTERED.append(Declared(function, function, inline=True))
+    return function
+
+
+def routine(function: Function) -> Function:
+    """A helper that is too large to copy into each caller."""
+    UNREGISTERED.append(Declared(function, function))
+    return function
+
+
+def instruction(emit: Emitter) -> Callable[[Function], Function]:
+    """Let kernels call the annotated stub: a call becomes LLVM's `emit(builder, *arguments)`."""
+
+    def declare(stub: Function) -> Function:
+        UNREGISTERED.append(Declared(stub, stub, emit=emit))
+        return stub
+
+    return declare
+
+
+def kernel(function: Function) -> Function:
+    """A compiled function with exactly one specialisation, read from its annotations.
+
+    Arguments are ints, floats, bools, C-contiguous arrays, and named tuples of these. An array of
+    records is annotated as `Annotated[Any, dtype]`. It returns None, a number or several.
+    Compiled code may call a kernel too, as if it were a routine.
+    """
+    compiled: Callable[[tuple[Any, ...]], Any] | None = None
+
+    @functools.wraps(function)
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        if compiled is None:
+            with _LOADING:
+                compiled = compiled or caller(function, load(machine_code(function)))
+        return compiled(arguments)
+
+    UNREGISTERED.append(Declared(call, function))
+    return cast(Function, call)

@@ -9,7 +9,7 @@ import begriff as bg
 def test_convert(cli, tmp_path):
     cli("convert", bg.examples.path("airlines"), "out.cex.gz")
     assert bg.read(tmp_path / "out.cex.gz") == bg.examples.load("airlines")
-    assert cli("convert", "-", "-", "--to", "csv", stdin="g;a\ng;b\n").stdout == ",a,b\ng,x,x\n"
+    assert cli("convert", "-", "-", "--to", "csv", stdin="g;a\ng;b\n").stdout == ",a,b\ng,X,X\n"
 
 
 def test_bad_input_leaves_the_output_alone(cli, tmp_path):
@@ -68,6 +68,8 @@ def test_a_small_context_needs_nothing_heavy(tmp_path):
 import sys, begriff as bg
 bg.write(bg.examples.load("datastores"), "c.cxt")
 bg.read("c.cxt")
-print(sorted({"numba", "polars", "pydantic", "scipy"} & set(sys.modules)))
+open("c.dat", "w").write("1 2\\n2 3\\n")
+bg.write(bg.read("c.dat"), "c.csv")
+print(sorted({"begriff.core.jit", "polars", "pydantic", "scipy"} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path).strip() == b"[]"

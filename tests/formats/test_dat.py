@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import begriff as bg
+from begriff.formats import fimi
 
 
 def plainly(text):
@@ -18,8 +19,10 @@ lines = st.lists(st.tuples(items, gaps), max_size=30).map(
 )
 
 
+@pytest.mark.parametrize("short", [0, 10**9])
 @given(st.lists(lines, max_size=6), st.sampled_from(["\n", "\r\n", "\r"]), st.booleans())
-def test_the_kernel_agrees_with_split_and_int(tmp_path, rows, end, strip):
+def test_the_kernel_agrees_with_split_and_int(tmp_path, monkeypatch, short, rows, end, strip):
+    monkeypatch.setattr(fimi, "_SHORT", short)
     text = "\n".join(row.strip() if strip else row for row in rows)
     (tmp_path / "f.dat").write_bytes(text.replace("\n", end).encode())
     assert bg.read(tmp_path / "f.dat", "dat") == plainly(text)

@@ -90,7 +90,7 @@ def test_names_stay_text_in_spreadsheets_and_latex(tmp_path):
     for format in "csv", "xlsx", "tex":
         bg.write(context, tmp_path / f"c.{format}")
     rows = list(csv.reader((tmp_path / "c.csv").read_text().splitlines()))
-    assert rows == [["", "-5", "'@a_b", "5%"], ["'=1+1", "x", "", "x"]]
+    assert rows == [["", "-5", "'@a_b", "5%"], ["'=1+1", "X", "", "X"]]
     cell = pytest.importorskip("openpyxl").load_workbook(tmp_path / "c.xlsx").active["A2"]
     assert (cell.value, cell.data_type) == ("=1+1", "s")
     tex = (tmp_path / "c.tex").read_text()

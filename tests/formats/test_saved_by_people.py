@@ -6,9 +6,11 @@ from datetime import date
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import begriff as bg
-from begriff.formats import delimited
+from begriff.formats import crosstable, delimited
 
 TABLE = """name,price,when,kind,ok
 Ann Müller,1234.5,2024-01-15,red,yes
@@ -100,9 +102,67 @@ def test_a_raw_table(read, monkeypatch, change, long):
     assert read((LAYOUTS | VALUES)[change](TABLE)) == expected
 
 
+@pytest.mark.parametrize("long", [False, True])
 @pytest.mark.parametrize("change", LAYOUTS)
-def test_a_cross_table(read, change):
-    assert read(LAYOUTS[change](CROSSES)) == read(CROSSES)
+def test_a_cross_table(read, monkeypatch, change, long):
+    expected = read(CROSSES)
+    monkeypatch.setattr(delimited, "_LONG_CROSSES", 0 if long else 10**9)
+    assert read(LAYOUTS[change](CROSSES)) == expected
+
+
+marks = st.sampled_from(["x", "", "", "0", "1.0", " no", "N", "×", '"1"'] * 8 + ["x x", "7", '""'])
+names = st.sampled_from(["g", "h i", '"a,b"', ' "c" ', '"d\ne"', "'=1", 'f"', "é "] * 4 + ["", '"'])
+ends = st.sampled_from(["\n"] * 20 + ["\n\n", "\n,,\n", ",\n", "\nk\n", "\nTotal,5,3\n"])
+
+
+@given(st.lists(st.tuples(names, marks, marks, ends), min_size=1, max_size=4), st.booleans())
+def test_crosses_in_bulk_are_those_row_by_row(read, monkeypatch, rows, named):
+    def outcome(long):
+        monkeypatch.setattr(delimited, "_LONG_CROSSES", long)
+        try:
+            return read(text, format="cross", header=True)
+        except bg.InputError as error:
+            return str(error)
+
+    text = "," * named + "a,b\n"
+    text += "".join(f"{name}," * named + f"{a},{b}{end}" for name, a, b, end in rows)
+    assert outcome(0) == outcome(10**9)
+
+
+def test_a_regular_cross_table_is_not_read_row_by_row(read, monkeypatch):
+    monkeypatch.delattr(crosstable, "_row_by_row")
+    text = ",a,b\n" + "".join(f'"g,{k}",{k % 2},"True"\n\n' for k in range(30_000))
+    context = read(text + "Total,15000,30000\n")
+    assert (context.shape, context.crosses, context["g,7"]) == ((30_000, 2), 45_000, ("a", "b"))
+
+
+FIRMS = "firm,sales,staff\nShell,380,90\nBP,240,70\nEni,130,30\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "objects"),
+    [
+        (FIRMS + "Total,260,100\n", 4),
+        (FIRMS + "Total,900,400\n", 4),
+        (FIRMS + "Total,750,7\n", 4),
+        (FIRMS + "average,200,50\n", 4),
+        (",a,b\ng,1.0,0.0\nTotal,1.0,0.0\n", 2),
+        (",a,b\ng,x,\nTotal,x,\n", 2),
+        (",a,b\ng,x,\nTotal,,\n", 2),
+        (",a,b\nkind,0.25,1\nmean,0.75,0.5\n", 2),
+        (FIRMS + "Total,750,190\n", 3),
+        (FIRMS + "Total,750,\n", 3),
+        (FIRMS + "Total,750,63\n", 3),
+        (FIRMS + "Sum,750,190\nAverage,250,63.3\n", 3),
+        ("firm;sales\nShell;1.380,5 €\nBP;-40,25 €\nEni;7 €\nSumme;1.347\n", 3),
+        (",a,b\ng,x,x\nh,x,\nTotal,2,1\n", 2),
+        (",a,b\ng,1,1\nh,1,0\nTotal,2,1\n", 2),
+        ("n,v\n" + "".join(f"g{k},{k}\n" for k in range(1000)) + "Total,499500\n", 1000),
+    ],
+    ids=lambda value: str(value)[-24:],
+)
+def test_a_last_row_is_a_total_only_if_it_adds_up(read, text, objects):
+    assert len(read(text)) == objects
 
 
 @pytest.mark.parametrize("yes", ["x", "X", "×", "✓", "1", "yes", "y", "True"])

@@ -32,6 +32,16 @@ def _read(
     read_key: Annotated[
         str | None, _option("--key", "COLUMN", "The column that names the objects.")
     ] = None,
+    read_columns: Annotated[
+        list[str] | None, _option("--columns", "A,B", "Take only these columns; repeatable.")
+    ] = None,
+    read_drop: Annotated[
+        list[str] | None, _option("--drop", "A,B", "Leave these columns out; repeatable.")
+    ] = None,
+    read_pairs: Annotated[
+        str | None,
+        _option("--pairs", "A,B", "Each row gives the object in column A the attribute in B."),
+    ] = None,
     read_format: Annotated[
         str | None,
         _option(
@@ -80,6 +90,9 @@ def _read(
         date_order=read_date_order,
         sheet=read_sheet,
         key=read_key,
+        columns=read_columns or None,
+        drop=read_drop,
+        pairs=read_pairs,
     )
     if write_spec:
         bg.write(source.spec, write_spec)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 # Text that has apostrophes already gets one more, so that taking one off is always right.
-_FORMULA = r"^['\t\r\n ]*[=+@-]"
+_FORMULA = re.compile(r"^['\t\r\n ]*[=+@-]")
 _HARMLESS = r"^['\t\r\n ]*[+-]([0-9]*[.,]?[0-9]+([eE][+-]?[0-9]+)?%?)?$"
 
 
@@ -42,8 +42,8 @@ def unguarded_column(text: "pl.Expr") -> "pl.Expr":
 
 
 def _is_formula(text: str) -> bool:
-    return bool(re.match(_FORMULA, text)) and not re.fullmatch(_HARMLESS, text)
+    return bool(_FORMULA.match(text)) and not re.fullmatch(_HARMLESS, text)
 
 
 def _are_formulas(text: "pl.Expr") -> "pl.Expr":
-    return text.str.contains(_FORMULA) & text.str.contains(_HARMLESS).not_()
+    return text.str.contains(_FORMULA.pattern) & text.str.contains(_HARMLESS).not_()

@@ -1,6 +1,7 @@
 """Concept Explorer's XML format, `.cex`."""
 
 import io
+from itertools import chain
 from typing import Any, BinaryIO
 
 from begriff.core.context import Context
@@ -8,7 +9,7 @@ from begriff.core.errors import InputError, notice
 from begriff.core.names import unknown
 from begriff.core.sets import Sets
 from begriff.formats.inputs import Input
-from begriff.formats.rows import single_lines
+from begriff.formats.rows import listed_rows, mended, single_lines, write_lines
 
 
 def read(file: Input) -> Context:
@@ -67,19 +68,21 @@ def _name(element: Any) -> str:
 def write(context: Context, file: BinaryIO) -> None:
     from html import escape
 
-    def put(*lines: str) -> None:
-        file.write("".join(line + "\n" for line in lines).encode())
-
-    put(
+    objects, attributes = (
+        mended(single_lines(names), escape, "&<>\"'")
+        for names in (context.objects, context.attributes)
+    )
+    head = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<ConceptualSystem><Version MajorNumber="1" MinorNumber="0"/>',
         '<Contexts><Context Identifier="0" Type="Binary"><Attributes>',
-    )
-    for index, name in enumerate(single_lines(context.attributes)):
-        put(f'<Attribute Identifier="{index}"><Name>{escape(name)}</Name></Attribute>')
-    put("</Attributes><Objects>")
-    has = [f'<HasAttribute AttributeIdentifier="{index}"/>' for index in range(context.shape[1])]
-    for name, row in zip(single_lines(context.objects), context.rows, strict=True):
-        intent = "".join(map(has.__getitem__, row.tolist()))
-        put(f"<Object><Name>{escape(name)}</Name><Intent>{intent}</Intent></Object>")
-    put("</Objects></Context></Contexts></ConceptualSystem>")
+        *(
+            f'<Attribute Identifier="{index}"><Name>{name}</Name></Attribute>'
+            for index, name in enumerate(attributes)
+        ),
+        "</Attributes><Objects>",
+    ]
+    has = map('<HasAttribute AttributeIdentifier="{}"/>'.format, range(len(attributes)))
+    intents = map("".join, listed_rows(context, has))
+    body = map("<Object><Name>{}</Name><Intent>{}</Intent></Object>".format, objects, intents)
+    write_lines(file, chain(head, body, ["</Objects></Context></Contexts></ConceptualSystem>"]))

@@ -3,6 +3,7 @@
 from functools import partial
 
 from begriff.formats import (
+    baskets,
     burmeister,
     conexp,
     crosstable,
@@ -11,7 +12,7 @@ from begriff.formats import (
     galicia,
     jsons,
     latex,
-    lists,
+    pairs,
     parquet,
 )
 from begriff.formats.writing import Writers
@@ -28,7 +29,7 @@ WRITERS: Writers = {
     "slf": galicia.write,
     "json": jsons.write,
     "concepts-json": jsons.write_for_concepts,
-    "pairs": lists.write_pairs,
-    "baskets": lists.write_baskets,
+    "pairs": pairs.write,
+    "baskets": baskets.write,
     "tex": latex.write,
 }

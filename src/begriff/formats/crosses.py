@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from begriff.core.arrays import Longs
 from begriff.core.errors import InputError
 from begriff.core.names import counted
 from begriff.core.sets import Sets
@@ -23,18 +24,22 @@ def names(lines: Sequence[Line]) -> list[str]:
     return [text.strip() for _, text in lines]
 
 
-def marks(rows: Sequence[Line], width: int, yes: str, no: str) -> Sets:
-    """Rows of one character a cell."""
-    for number, row in rows:
-        if len(row) != width:
-            problem = f"this row has {counted(len(row), 'cell')} for {counted(width, 'attribute')}"
-            raise InputError(f"{problem}: {row[:40]!r}", line=number)
-    text = "".join(row for _, row in rows).replace("×", yes[0]).replace("·", no[0])
-    meaning = np.full(256, 2, np.uint8)
-    meaning[list(no.encode())], meaning[list(yes.encode())] = 0, 1
-    cells = meaning.take(np.frombuffer(text.encode("ascii", "replace"), np.uint8))
-    if cells.max(initial=0) == 2:
-        cell = int(cells.argmax())
+def filled(lines: Sequence[str], first: int) -> tuple[list[str], Longs]:
+    """The lines that are not blank, stripped, and their numbers if the first line's is `first`."""
+    stripped = list(map(str.strip, lines))
+    return list(filter(None, stripped)), np.flatnonzero(np.fromiter(stripped, bool)) + first
+
+
+def marks(rows: Sequence[str], numbers: Longs, width: int, yes: str, no: str) -> Sets:
+    """Rows of one character a cell, which stand on the lines with these numbers."""
+    for index in np.flatnonzero(np.fromiter(map(len, rows), np.int64) != width):
+        row = rows[index]
+        problem = f"this row has {counted(len(row), 'cell')} for {counted(width, 'attribute')}"
+        raise InputError(f"{problem}: {row[:40]!r}", line=int(numbers[index]))
+    text = "".join(rows).replace("×", yes[0]).replace("·", no[0])
+    meaning = bytes(1 if chr(byte) in yes else 0 if chr(byte) in no else 2 for byte in range(256))
+    cells = text.encode("ascii", "replace").translate(meaning)
+    if (cell := cells.find(2)) >= 0:
         problem = f"{text[cell]!r} is neither {yes[0]!r} nor {no[0]!r}"
-        raise InputError(problem, line=rows[cell // width][0])
-    return Sets.from_dense(cells.view(bool).reshape(len(rows), width))
+        raise InputError(problem, line=int(numbers[cell // width]))
+    return Sets.from_dense(np.frombuffer(cells, bool).reshape(len(rows), width))

@@ -4,15 +4,19 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from begriff.core.errors import InputError
+from begriff.core.sets import Sets
 from begriff.formats.cells import guarded, unguarded
-from begriff.formats.grids import Grid, Record
+from begriff.formats.grids import Footer, Grid, Record
 from begriff.formats.inputs import Input
+from begriff.formats.marks import parse
+from begriff.formats.rows import mended
 
 if TYPE_CHECKING:
     from begriff.scaling.column import Coded
@@ -22,7 +26,9 @@ _DELIMITERS = "\t;|,"
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 # From this size on, the kernel saves more time than loading it takes.
 _LONG = 1 << 21
+_LONG_CROSSES = 1 << 12
 _BLOCK = 1 << 16
+_NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]')
 
 
 class Delimited(Grid):
@@ -41,16 +47,50 @@ class Delimited(Grid):
         self.keeps_blanks = self.delimiter != " "
 
     def records(self) -> Iterator[Record]:
-        return self._parsed(self._lines(self._start))
+        blocks = map(bytes.decode, self._blocks(self._start, len(self._text), _BLOCK))
+        return self._parsed(chain.from_iterable(map(self._lines, blocks)))
 
-    def _lines(self, start: int) -> Iterator[str]:
-        while start < len(self._text):
-            end = self._text.find(b"\n", start + _BLOCK) + 1 or len(self._text)
-            block = self._text[start:end].decode()
-            if '" ' in block and self.delimiter != " ":
-                block = re.sub(rf'" +(?=[\n{re.escape(self.delimiter)}]|$)', '"', block)
-            yield from io.StringIO(block)
-            start = end
+    def columns(
+        self, first_line: int, sample: list[list[str]], is_footer: Footer
+    ) -> "list[Coded] | None":
+        if not (body := self._body(first_line, is_footer, self._long)):
+            return None
+        from begriff.formats.fields import IrregularError, kind_of, split
+
+        kinds = np.array(list(map(kind_of, sample)), np.int64)
+        try:
+            return split(self._text, *body, ord(self.delimiter), kinds)
+        except IrregularError:
+            return None
+
+    def crosses(
+        self, first_line: int, width: int, marks: Mapping[str, bool], named: bool, is_footer: Footer
+    ) -> tuple[list[str], Sets] | None:
+        # A delimiter that is part of a mark, as "." is, could not be told from it.
+        if any(self.delimiter in mark for mark in marks):
+            return None
+        if not (body := self._body(first_line, is_footer, _LONG_CROSSES)):
+            return None
+        found = parse(self._blocks(*body, 4 * _BLOCK), self.delimiter, width, marks, named)
+        if found and any(map("".join(found[0]).__contains__, "\"'")):
+            try:
+                lines = (name.strip(" ") or " " for name in found[0])
+                names = [name for _, (name,) in self._parsed(lines)]
+            except ValueError:
+                return None
+            return (names, found[1]) if len(names) == len(found[1]) else None
+        return found
+
+    def _blocks(self, start: int, end: int, size: int) -> Iterator[bytes]:
+        while start < end:
+            stop = self._text.find(b"\n", start + size, end) + 1 or end
+            yield self._text[start:stop]
+            start = stop
+
+    def _lines(self, block: str) -> Iterable[str]:
+        if '" ' in block and self.delimiter != " ":
+            block = re.sub(rf'" +(?=[\n{re.escape(self.delimiter)}]|$)', '"', block)
+        return io.StringIO(block)
 
     def _parsed(self, lines: Iterable[str]) -> Iterator[Record]:
         reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
@@ -65,29 +105,27 @@ class Delimited(Grid):
                 line=line,
             ) from None
 
-    def columns(
-        self, first_line: int, sample: list[list[str]], is_footer: Callable[[list[str]], bool]
-    ) -> "list[Coded] | None":
+    def _body(self, first_line: int, is_footer: Footer, long: int) -> tuple[int, int] | None:
+        """Where the rows from this line on start and end, if they are worth splitting in bulk."""
         text, start, end = self._text, self._start, len(self._text)
-        if end < self._long or self.delimiter == " " or not self.delimiter.isascii():
+        if end < long or self.delimiter == " " or not self.delimiter.isascii():
             return None
-        from begriff.formats.fields import IrregularError, kind_of, split
-
         for _ in range(first_line - 1):
             start = text.find(b"\n", start) + 1 or end
-        kinds = np.array(list(map(kind_of, sample)), np.int64)
-        try:
-            while start < end:
-                last = text.rfind(b"\n", start, end - 1) + 1 or start
-                line = text[last:end].decode()
-                # An odd quotation mark ends a cell of several lines.
-                record = None if line.count('"') % 2 else next(self._parsed([line]))
-                if record is None or not (record.is_blank or is_footer(record.cells)):
-                    break
-                end = last
-            return split(text, start, end, ord(self.delimiter), kinds)
-        except (IrregularError, InputError):
-            return None
+        while start < end:
+            last = text.rfind(b"\n", start, end - 1) + 1 or start
+            line = text[last:end].decode()
+            # An odd quotation mark ends a cell of several lines.
+            if line.count('"') % 2:
+                break
+            try:
+                record = next(self._parsed([line]))
+            except InputError:
+                return None
+            if not (record.is_blank or is_footer(record.cells)):
+                break
+            end = last
+        return start, end
 
 
 def _sniffed(head: str, extension: str) -> str:
@@ -116,4 +154,8 @@ def _sniffed(head: str, extension: str) -> str:
 def quoted(text: str) -> str:
     """Text as one cell, whichever delimiter a reader assumes, and never as a formula."""
     text = guarded(text)
-    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\r\n]', text) else text
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def all_quoted(texts: Sequence[str]) -> Sequence[str]:
+    return mended(texts, quoted, '",;|\t\r\n=+@-')

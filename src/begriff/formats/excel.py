@@ -1,7 +1,6 @@
 """Workbooks: `.xlsx`, `.xls`, `.xlsb` and `.ods` are read, and `.xlsx` is written."""
 
 import io
-import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -21,9 +20,13 @@ _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
 
 class Worksheet(Grid):
     def __init__(self, file: Input) -> None:
+        import zipfile
+
         from python_calamine import CalamineError, CalamineWorkbook
 
-        with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+        # The older formats are no zip files, and what is wrong with a zip file Calamine says.
+        unreadable = suppress(zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError)
+        with unreadable, zipfile.ZipFile(io.BytesIO(file.data)) as archive:
             size = sum(member.file_size for member in archive.infolist())
             memory.require(4 * size, "the unpacked workbook", "save the sheet as CSV")
         try:
@@ -33,7 +36,7 @@ class Worksheet(Grid):
             raise InputError(f"cannot be read as a workbook: {error}") from None
         memory.require(100 * sheet.height * sheet.width, "the sheet", "save it as CSV")
         self._first_line = sheet.start[0] + 1 if sheet.start else 1
-        self._rows = [list(map(_text, row)) for row in sheet.to_python()]
+        self._rows = [[c if type(c) is str else _text(c) for c in row] for row in sheet.to_python()]
 
     def records(self) -> Iterator[Record]:
         return map(Record._make, enumerate(self._rows, self._first_line))

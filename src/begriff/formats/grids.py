@@ -1,10 +1,11 @@
 """Rows of text cells, from a delimited file or a spreadsheet, before anything is made of them."""
 
-from collections.abc import Callable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from begriff.core.sets import Sets
 from begriff.scaling.words import tidy
 
 if TYPE_CHECKING:
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
 
 _SAMPLE_ROWS = 300
 _SAMPLE_CELLS = 100_000
+
+Footer = Callable[[list[str]], bool]
 
 
 class Record(NamedTuple):
@@ -40,18 +43,24 @@ class Grid:
         raise NotImplementedError
 
     def columns(
-        self, first_line: int, sample: list[list[str]], is_footer: Callable[[list[str]], bool]
+        self, first_line: int, sample: list[list[str]], is_footer: Footer
     ) -> "list[Coded] | None":
         """The rows from this line on by column, if there is a way that is faster than `records`."""
+        return None
+
+    def crosses(
+        self, first_line: int, width: int, marks: Mapping[str, bool], named: bool, is_footer: Footer
+    ) -> tuple[list[str], Sets] | None:
+        """Likewise the names and the crosses, if each row has just `width` of these marks."""
         return None
 
     @cached_property
     def sample(self) -> list[Record]:
         """The first records that are not blank, tidied."""
-        sample, cells = [], 0
+        sample, cells, tidied = [], 0, cache(tidy)
         for line, row in islice((r for r in self.records() if not r.is_blank), _SAMPLE_ROWS):
-            sample.append(Record(line, list(map(tidy, row))))
+            sample.append(Record(line, list(map(tidied, row))))
             cells += len(row)
-            if cells > _SAMPLE_CELLS and len(sample) > 40:
+            if cells > _SAMPLE_CELLS * (1 if len(sample) > 40 else 5) and len(sample) > 8:
                 break
         return sample

@@ -1,6 +1,8 @@
 """Contexts in JSON, as conexp-clj and the `concepts` package have them."""
 
 import json
+from collections.abc import Iterable
+from operator import itemgetter
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -10,15 +12,28 @@ from begriff.core.errors import InputError
 from begriff.core.names import Names, told_apart
 from begriff.core.sets import Sets
 from begriff.formats.inputs import Input
+from begriff.formats.rows import listed_rows, write_lines
+
+_spelled = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def read(file: Input) -> Context:
     try:
-        data = json.loads(file.text, object_pairs_hook=_without_loss)
+        context = _context(json.loads(file.text, object_pairs_hook=_without_loss))
+        # An escape can spell half of a character, which no file could hold.
+        "".join(context.objects + context.attributes).encode()
+    except InputError:
+        raise
+    except UnicodeEncodeError as error:
+        raise InputError(f"a name holds {error.object[error.start]!a}, no character") from None
     except json.JSONDecodeError as error:
         raise InputError(f"is not valid JSON: {error.msg}", line=error.lineno) from None
     except (RecursionError, ValueError):
         raise InputError("is JSON that nests too deeply or has a number too long") from None
+    return context
+
+
+def _context(data: Any) -> Context:
     match data:
         case {"objects": objects, "attributes": attributes, "incidence": pairs}:
             return _from_pairs(objects, attributes, pairs)
@@ -59,12 +74,12 @@ def _from_pairs(objects: Any, attributes: Any, pairs: Any) -> Context:
             raise InputError(f"incidence: expected a pair of names, but found {pair!r:.40}")
     rows = Names(_names(objects, "objects"), "object")
     columns = Names(_names(attributes, "attributes"), "attribute")
-    owners = _positions(rows, [pair[0] for pair in pairs], "object")
-    items = _positions(columns, [pair[1] for pair in pairs], "attribute")
+    owners = _positions(rows, map(itemgetter(0), pairs), "object")
+    items = _positions(columns, map(itemgetter(1), pairs), "attribute")
     return Context(Sets.from_pairs(owners, items, len(rows), len(columns)), rows, columns)
 
 
-def _positions(names: Names, used: list[Any], kind: str) -> Any:
+def _positions(names: Names, used: Iterable[Any], kind: str) -> Any:
     spelled = list(map(str, used))
     distinct = dict.fromkeys(spelled)
     position_of = dict(zip(distinct, names.positions(distinct, kind).tolist(), strict=True))
@@ -89,16 +104,23 @@ def _from_indices(objects: list[str], attributes: list[str], rows: Any) -> Conte
 
 
 def write(context: Context, file: BinaryIO) -> None:
-    objects = context.object_names.at(context.rows.owners())
-    pairs = zip(objects, context.attribute_names.at(context.rows.items), strict=True)
-    _dump(file, objects=context.objects, attributes=context.attributes, incidence=list(pairs))
+    rows = listed_rows(context, map(_spelled, context.attributes))
+    pairs = (
+        f"[{name}, " + f"], [{name}, ".join(row) + "]"
+        for name, row in zip(map(_spelled, context.objects), rows, strict=True)
+        if row
+    )
+    _dump(file, context, "attributes", "incidence", pairs)
 
 
 def write_for_concepts(context: Context, file: BinaryIO) -> None:
-    rows = [row.tolist() for row in context.rows]
-    _dump(file, objects=context.objects, properties=context.attributes, context=rows)
+    rows = listed_rows(context, map(str, range(context.shape[1])))
+    _dump(file, context, "properties", "context", (f"[{', '.join(row)}]" for row in rows))
 
 
-def _dump(file: BinaryIO, **parts: Any) -> None:
-    lines = [f'"{key}": {json.dumps(part, ensure_ascii=False)}' for key, part in parts.items()]
-    file.write(("{" + ",\n ".join(lines) + "}\n").encode())
+def _dump(file: BinaryIO, context: Context, columns: str, cells: str, rows: Iterable[str]) -> None:
+    """`columns` and `cells` are the keys of the attributes and of the rows."""
+    head = f'{{"objects": {_spelled(context.objects)},\n "{columns}": '
+    file.write(f'{head}{_spelled(context.attributes)},\n "{cells}": ['.encode())
+    write_lines(file, rows, ", ", final_newline=False)
+    file.write(b"]}\n")

@@ -1,10 +1,12 @@
 """A cross table for LaTeX. It needs T1 fontenc, and graphicx to turn the attributes' names."""
 
+from collections.abc import Sequence
+from operator import add
 from typing import BinaryIO
 
 from begriff.core.context import Context
-from begriff.drawing.tex import escaped
-from begriff.formats.rows import marked_rows, single_lines
+from begriff.drawing.tex import SPELLED, escaped
+from begriff.formats.rows import marked_rows, mended, single_lines, write_lines
 
 
 def write(context: Context, file: BinaryIO) -> None:
@@ -15,12 +17,11 @@ def write(context: Context, file: BinaryIO) -> None:
         r"\hline",
         "".join(titles) + r" \\ \hline\hline",
     ]
-    file.write("\n".join([*head, ""]).encode())
-    rows = marked_rows(context, rb" & $\times$", b" &")
-    for name, row in zip(_escaped(context.objects), rows, strict=True):
-        file.write(name.encode() + row + rb" \\ \hline" + b"\n")
-    file.write(b"\\end{tabular}\n")
+    write_lines(file, head)
+    rows = marked_rows(context, r" & $\times$", " &")
+    write_lines(file, map(add, _escaped(context.objects), rows), r" \\ \hline" + "\n")
+    write_lines(file, [r"\end{tabular}"])
 
 
-def _escaped(names: tuple[str, ...]) -> list[str]:
-    return list(map(escaped, single_lines(names)))
+def _escaped(names: Sequence[str]) -> Sequence[str]:
+    return mended(single_lines(names), escaped, SPELLED)

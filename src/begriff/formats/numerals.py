@@ -15,7 +15,7 @@ _CHUNK = 1 << 17
 _WIDEST_BITS = 1 << 18
 
 
-def parse(text: bytes) -> tuple[Sets, Longs, Longs] | None:
+def parse(text: bytes) -> tuple[Sets, list[int], Longs] | None:
     """The numbers that occur, rising, and each line as a set of positions among them.
 
     Returns (sets, numbers, how many numbers each line had with its repeats). The answer is None if
@@ -51,11 +51,12 @@ def parse(text: bytes) -> tuple[Sets, Longs, Longs] | None:
     position_of[numbers] = np.arange(len(numbers))
     if len(numbers) > _WIDEST_BITS:
         owners = np.repeat(np.arange(len(sizes)), sizes)
-        return Sets.from_pairs(owners, position_of[items], len(sizes), len(numbers)), numbers, sizes
+        rows = Sets.from_pairs(owners, position_of[items], len(sizes), len(numbers))
+        return rows, numbers.tolist(), sizes
     words = np.zeros(words_for(len(numbers)), np.int64)
     used = np.zeros(words_for(len(words)), np.int64)
     count = _renumber(starts, len(sizes), items, position_of, words, used, len(used))
-    return Sets(starts, items[:count], len(numbers)), numbers, sizes
+    return Sets(starts, items[:count], len(numbers)), numbers.tolist(), sizes
 
 
 @helper

@@ -1,10 +1,10 @@
 """Reading a context from any file, and scaling a table of values into one.
 
-Polars, Pydantic and Numba are imported only by the files that need them.
+Polars and Pydantic are imported only by the files that need them.
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -14,11 +14,22 @@ from begriff.core.context import Context
 from begriff.core.errors import InputError, notice
 from begriff.core.files import PathLike
 from begriff.core.names import unknown
-from begriff.formats import burmeister, conexp, crosstable, fimi, galicia, jsons, lists, parquet
+from begriff.formats import (
+    baskets,
+    burmeister,
+    conexp,
+    crosstable,
+    fimi,
+    galicia,
+    jsons,
+    pairs,
+    parquet,
+)
 from begriff.formats.delimited import Delimited
 from begriff.formats.detection import ALIASES, detect
 from begriff.formats.grids import Grid
 from begriff.formats.inputs import Input, Options, naming
+from begriff.formats.selection import Choices, Selection
 from begriff.formats.sheets import Sheet
 
 if TYPE_CHECKING:
@@ -54,14 +65,15 @@ class Source(NamedTuple):
 
 
 def read(
-    path: PathLike, format: str | None = None, *, spec: Any = None, **options: Unpack[Options]
+    path: PathLike, format: str | None = None, *, spec: Any = None, **options: Unpack[Choices]
 ) -> Context:
     """Read a context from a file in any format. "-" is standard input.
 
     A table of values is scaled, by `spec` if there is one, and each decision is said in a line.
     What the file does not make plain can be given: `format`, `encoding`, `delimiter`, `header`,
     `decimal` ("." or ","), `date_order` ("dmy" or "mdy"), `sheet`, and `key`, the column that
-    names the objects.
+    names the objects. `columns` lists the only columns to take, and `drop` those to leave out.
+    `pairs` names the column of objects and that of attributes, if each row is one cross.
     """
     if not isinstance(path, str | os.PathLike):
         raise InputError("bg.read takes a path; for a frame, use bg.scale or bg.Context")
@@ -69,7 +81,7 @@ def read(
 
 
 def scale(
-    table: Any, spec: Any = None, *, format: str | None = None, **options: Unpack[Options]
+    table: Any, spec: Any = None, *, format: str | None = None, **options: Unpack[Choices]
 ) -> Context:
     """Scale a table of values: a path, a Polars or pandas frame, a dict of columns or an array.
 
@@ -83,7 +95,7 @@ def scale(
 
 
 def fit_spec(
-    table: Any, spec: Any = None, *, format: str | None = None, **options: Unpack[Options]
+    table: Any, spec: Any = None, *, format: str | None = None, **options: Unpack[Choices]
 ) -> "Spec":
     """The spec that `scale` would use, with every cut and category written out.
 
@@ -100,10 +112,11 @@ def read_source(
     *,
     spec: Any = None,
     needs_spec: bool = False,
-    **options: Unpack[Options],
+    **options: Unpack[Choices],
 ) -> Source:
     """`read` or `scale`, with all that is known of how the context came about."""
-    options = checked_options(options)
+    selection = Selection.taken_from(options)
+    given = checked_options(options, Choices)
     format = format and ALIASES.get(name := format.lower().lstrip("."), name)
     if format and format not in FORMATS:
         raise InputError(unknown(format, FORMATS, "input format"))
@@ -112,11 +125,11 @@ def read_source(
         from begriff.formats.scaled import resolved, with_binding
 
         spec = resolved(spec)
-        options = with_binding(options, spec)
-    job = Reading(format, spec, options, needs_spec or spec is not None or "key" in options)
+        given = with_binding(given, spec)
+    job = Reading(format, spec, given, needs_spec or spec is not None or "key" in given, selection)
     if is_file:
         with naming(table):
-            source = job.from_file(Input.load(table, options))
+            source = job.from_file(Input.load(table, given))
         source = source._replace(name="standard input" if table == "-" else Path(table).name)
     else:
         source = job.from_frame(table)
@@ -125,14 +138,25 @@ def read_source(
     return source
 
 
-def checked_options(options: Options) -> Options:
+def checked_options(options: Options, kind: type = Options) -> Options:
     """The options that are given."""
     for name, value in options.items():
-        if name not in Options.__annotations__:
-            raise InputError(unknown(name, list(Options.__annotations__), "option"))
+        if name not in kind.__annotations__:
+            raise InputError(unknown(name, list(kind.__annotations__), "option"))
         if value is not None and value not in _CHOICES.get(name, [value]):
             raise InputError(f"{name} is {' or '.join(map(repr, _CHOICES[name]))}, not {value!r}")
     return cast(Options, {name: value for name, value in options.items() if value is not None})
+
+
+def grid_of(file: Input, format: str) -> Grid:
+    """The cells of a workbook or of delimited text."""
+    if format == "xlsx":
+        from begriff.formats.excel import Worksheet
+
+        return Worksheet(file)
+    if format == "tsv" and not file.options.get("delimiter"):
+        file = replace(file, options=file.options | {"delimiter": "\t"})
+    return Delimited(file)
 
 
 class Reading(NamedTuple):
@@ -140,59 +164,63 @@ class Reading(NamedTuple):
     spec: Any
     options: Options
     must_scale: bool
+    selection: Selection = Selection()
 
     def from_file(self, file: Input) -> Source:
         format = self.format if self.format and self.format not in _LAYOUTS else detect(file)
         layout = next((name for name in (self.format, format) if name in _LAYOUTS), None)
+        if format in _READERS and not layout:
+            if self.must_scale or self.selection.pairs:
+                raise InputError(f"is a context already ({format}), so there is nothing to scale")
+            return self._selected(_READERS[format](file))
+        layout = "table" if self.selection.pairs else layout
         if format == "parquet":
             frame = parquet.read_frame(file)
-            if layout in ("pairs", "baskets", "cross"):
+            if layout in ("baskets", "cross"):
                 titled = layout == "cross"
                 return self._from_grid(parquet.Rows(frame, titled), layout, titled)
-            context = None if self.must_scale else parquet.as_crosses(frame)
-            return self.from_frame(frame) if context is None else Source(context, "")
-        if format == "xlsx":
-            from begriff.formats.excel import Worksheet
-
-            return self._from_grid(Worksheet(file), layout, self.options.get("header"))
-        if format in _READERS and not layout:
-            if self.must_scale:
-                raise InputError(f"is a context already ({format}), so there is nothing to scale")
-            return Source(_READERS[format](file), "")
+            context = None if self.must_scale or layout else parquet.as_crosses(frame)
+            return self.from_frame(frame) if context is None else self._selected(context)
         if format == "dat" and not layout and not self.must_scale:
             try:
-                return Source(fimi.read(file, may_be_matrix=self.format is None), "")
+                return self._selected(fimi.read(file, may_be_matrix=self.format is None))
             except fimi.NotItemsError as error:
                 notice(f"{error}, so this is read as a table; --format dat overrides")
                 file = replace(file, extension="")
-        if format == "tsv":
-            file = replace(file, options={"delimiter": "\t", **self.options})
-        elif layout in ("pairs", "baskets") and file.extension in ("csv", "basket"):
+        if layout in ("pairs", "baskets") and file.extension in ("csv", "basket"):
             file = replace(file, extension=layout)
-        return self._from_grid(Delimited(file), layout, self.options.get("header"))
+        return self._from_grid(grid_of(file, format), layout, self.options.get("header"))
+
+    def from_frame(self, frame: Any) -> Source:
+        from begriff.formats.tables import conventions
+        from begriff.scaling.table import as_table
+
+        return self._from_table(as_table(frame, conventions(self.options)))
 
     def _from_grid(self, grid: Grid, layout: str | None, header: bool | None) -> Source:
         guessing = layout is None and not self.must_scale
-        if self.must_scale and layout in ("pairs", "baskets"):
-            raise InputError(f"a list of {layout} is a context already; there is nothing to scale")
-        if layout == "pairs":
-            return Source(lists.read_pairs(grid.records(), header), "")
-        if layout == "baskets" or (guessing and not header and lists.resembles_baskets(grid)):
+        if layout == "baskets" and self.must_scale:
+            raise InputError("a list of baskets is a context already; there is nothing to scale")
+        if layout == "baskets" or (guessing and not header and baskets.resembles(grid)):
             said = ["the rows are read as baskets of items; --format table overrides"] * guessing
-            return Source(lists.read_baskets(grid, header), "", tuple(said))
+            return self._selected(baskets.read(grid, header), said)
         if layout == "triples" and header is None:
             header = bool(grid.sample) and grid.sample[0].cells[0].lower() == "subject"
-        sheet = Sheet(grid, header)
+        if header is None and self.selection.pairs:
+            header = True
+        sheet = pairs.sheet_of(grid, header) if layout == "pairs" else Sheet(grid, header)
         if guessing:
             sheet.require_split()
-        if guessing and lists.resembles_pairs(sheet):
+        if guessing and pairs.resembles(sheet):
             sheet.decisions.append("the rows are object-attribute pairs; --format table overrides")
-            return Source(lists.read_pairs(sheet.rows(), False), "", tuple(sheet.decisions))
-        if layout == "cross" and not self.must_scale:
-            return Source(crosstable.read(sheet), "", tuple(sheet.decisions))
-        if guessing and crosstable.resembles(sheet):
+            layout = "pairs"
+        elif layout == "cross" and not self.must_scale:
+            return self._selected(crosstable.read(sheet), sheet.decisions)
+        elif guessing and crosstable.resembles(sheet):
             with suppress(crosstable.NotCrossesError):
-                return Source(crosstable.read(sheet), "", tuple(sheet.decisions))
+                return self._selected(crosstable.read(sheet), sheet.decisions)
+        elif guessing:
+            sheet.decisions += pairs.hints(sheet)
         return self._from_sheet(sheet, layout)
 
     def _from_sheet(self, sheet: Sheet, layout: str | None) -> Source:
@@ -201,17 +229,19 @@ class Reading(NamedTuple):
         table = table_of(sheet, self.options, short_ok=hasattr(self.spec, "binding"))
         job = self._replace(options=self.options | {"header": bool(sheet.titles)}, format=layout)
         with pointing_to_lines(sheet):
-            source = job._from_table(table)
+            source = job._from_table(table, sheet.used)
         return source._replace(decisions=(*sheet.decisions, *source.decisions))
 
-    def from_frame(self, frame: Any) -> Source:
-        from begriff.formats.tables import conventions
-        from begriff.scaling.table import as_table
-
-        return self._from_table(as_table(frame, conventions(self.options)))
-
-    def _from_table(self, table: "Table") -> Source:
+    def _from_table(self, table: "Table", used: list[int] | None = None) -> Source:
+        if self.selection.pairs or self.format == "pairs":
+            if self.must_scale:
+                raise InputError("a list of pairs is a context already; there is nothing to scale")
+            return self._selected(pairs.from_table(table, self.selection.pair(table.names, used)))
         from begriff.formats.scaled import scale_table
 
-        scaled = scale_table(table, self.spec, self.options, self.format == "triples")
+        spec = self.selection.as_spec(table.names, self.spec)
+        scaled = scale_table(table, spec, self.options, self.format == "triples")
         return Source(scaled.context, "", tuple(scaled.decisions), scaled.spec, scaled.rows)
+
+    def _selected(self, context: Context, decisions: Sequence[str] = ()) -> Source:
+        return Source(self.selection.applied(context), "", tuple(decisions))

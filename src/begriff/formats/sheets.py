@@ -3,17 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, pairwise, zip_longest
+from functools import cached_property
+from itertools import compress, count, dropwhile, pairwise, zip_longest
 
 from begriff.core.errors import InputError
 from begriff.core.names import counted
+from begriff.formats import totals
 from begriff.formats.grids import Grid, Record
 from begriff.scaling.words import ALL_NO, ALL_YES, MISSING, are_marks, is_naming, tidy
 
 _MOST_TITLE_ROWS = 30
+_MOST_COLUMNS_JUDGED = 1000
 _NUMERIC = re.compile(r"[-+−]?[$€£]? ?[.,]?\d[\d.,:/' eE+-]*%?")
 _YEAR = re.compile(r"(19|20)\d\d")
-_TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|insgesamt|average|mean):?")
 _NOTE = re.compile(r"(?i)```|(source|notes?|quelle|legend|key):|[x×✓✔1] = [a-z]{3}")
 _RULE = re.compile(r"|:?--+:?")
 _UNIT = re.compile(r"|-|[(\[].*[)\]]")
@@ -30,7 +32,9 @@ class Sheet:
             self.decisions.append(f"{_lines(rows[:above])} above the table: left out")
             rows = rows[above:]
         if header is None:
-            header = not rows or _comes_again(rows) or _is_header(rows[0].cells, _columns(rows[1:]))
+            header = (
+                not rows or _comes_again(rows) or _is_header(rows[0].cells, _evidence(rows[1:]))
+            )
             if not header:
                 self.decisions.append("the first row is data, not a header; --header overrides")
         self.titles: list[str] | None = None
@@ -41,7 +45,8 @@ class Sheet:
         self.width = (
             len(self.titles) if self.titles else max(widths, key=widths.__getitem__, default=0)
         )
-        self.columns = _columns([row for row in rows if not self._is_note(row.cells)], self.width)
+        self._sample = [row for row in rows if not self._is_note(row.cells)]
+        self.columns = _columns(self._sample, self.width)
         """The first rows, by column."""
         titles = self.titles or [""] * self.width
         self.used = [i for i, cells in enumerate(self.columns) if titles[i] or any(cells)]
@@ -57,7 +62,7 @@ class Sheet:
             self.first_line, rows = rows[0].line + 1, rows[1:]  # the rule of a Markdown table
         # A word below a blank corner is an object's name.
         unnamed = rows and (self.titles[0] or not rows[0].cells[0])
-        if unnamed and _is_units(rows[0].cells, _columns(rows[1:], len(rows[0].cells))):
+        if unnamed and _is_units(rows[0].cells, _evidence(rows[1:], len(rows[0].cells))):
             self.decisions.append(f"{_lines(rows[:1])}, a row of units: left out")
             self.first_line, rows = rows[0].line + 1, rows[1:]
         self.first_line = rows[0].line if rows else self.first_line
@@ -65,7 +70,7 @@ class Sheet:
         longer = {len(row.cells) for row in rows} == {len(self.titles) + 1}
         named = len({row.cells[0] for row in rows}) == len(rows) > 1
         # Numbers under "name" would be rows that an unquoted decimal comma has made longer.
-        shifted = longer and is_naming(self.titles[0]) and _is_numeric([r.cells[1] for r in rows])
+        shifted = longer and is_naming(self.titles[0]) and is_numeric([r.cells[1] for r in rows])
         if longer and named and not shifted and any(row.cells[-1] for row in rows):
             self.titles = ["", *self.titles]
         # A delimiter at the end of the header alone adds no column.
@@ -99,7 +104,7 @@ class Sheet:
         title, cells = self.titles[self.used[0]], self.columns[self.used[0]]
         for mark in ",;|":
             alike = all(cell.count(mark) >= title.count(mark) > 0 for cell in cells)
-            if alike and cells and not _is_numeric(cells):
+            if alike and cells and not is_numeric(cells):
                 raise InputError(
                     f"each row is one cell with {mark!r} inside it; split the cells into columns, "
                     "or keep them with --format table",
@@ -138,12 +143,33 @@ class Sheet:
 
     def _is_footer(self, cells: Sequence[str]) -> bool:
         """Is this a row of totals or a note, if nothing but such rows come after it?"""
-        first = self.used[0] if self.used else 0
-        if len(cells) > first and _TOTAL.fullmatch(word := cells[first].strip()):
-            figures = [cell for cell in map(tidy, cells[first + 1 :]) if cell]
-            sums = all(map(_NUMERIC.fullmatch, figures)) and set(figures) - {"0", "1"}
-            return bool(sums) and self.columns[first].count(word) <= 1
-        return self._is_note(cells)
+        if not (label := self._label(cells)):
+            return self._is_note(cells)
+        first = self.used[0]
+        figures = {i: tidy(cell) for i, cell in enumerate(cells) if i > first and tidy(cell)}
+        if not all(map(_NUMERIC.fullmatch, figures.values())) or are_marks({*figures.values()}):
+            return False
+        if self.columns[first].count(label) > 1:
+            return False
+        # An object has no word for a name among numbers, and no count in a column of marks.
+        above = _columns([row for row in self._sample if not self._label(row.cells)], self.width)
+        marks = {cell.lower() for column in above[first + 1 :] for cell in column}
+        is_alien = is_numeric(above[first]) or (are_marks(marks) and marks - {"", "0", "1"})
+        if is_alien or self._sums.explain(label, figures):
+            return True
+        self._say(f"the row {label!r} is no total of the others: kept as an object")
+        return False
+
+    def _label(self, cells: Sequence[str]) -> str | None:
+        """The row's first cell, if that is a word like Total."""
+        word = cells[self.used[0]].strip() if self.used and len(cells) > self.used[0] else ""
+        return word if totals.LABEL.fullmatch(word) else None
+
+    @cached_property
+    def _sums(self) -> totals.Sums:
+        rows = (cells for line, cells in self.grid.records() if line >= self.first_line)
+        skipped = self._label, self._is_header_again
+        return totals.Sums(cells for cells in rows if not any(test(cells) for test in skipped))
 
     def _is_note(self, cells: Sequence[str]) -> bool:
         return bool(_NOTE.match(cells[0])) and not any(map(tidy, cells[1:]))
@@ -162,16 +188,22 @@ def _lines(rows: list[Record]) -> str:
     return f"line {first}" if first == last else f"lines {first} to {last}"
 
 
-def _columns(rows: list[Record], width: int | None = None) -> list[list[str]]:
+def _evidence(rows: list[Record], width: int | None = None) -> list[list[str]]:
+    """Enough columns to judge the row above them by."""
     width = max((row.reach for row in rows), default=0) if width is None else width
+    return _columns(rows, min(width, _MOST_COLUMNS_JUDGED))
+
+
+def _columns(rows: list[Record], width: int) -> list[list[str]]:
     padded = [(row.cells + [""] * width)[:width] for row in rows]
-    return [list(cells) for cells in zip(*padded, strict=True)] or [[] for _ in range(width)]
+    return list(map(list, zip(*padded, strict=True))) or [[] for _ in range(width)]
 
 
 def _rows_above(rows: list[Record]) -> int:
     """How many rows stand above the header: titles, export details, names of column groups."""
     reaches = Counter(row.reach for row in rows[len(rows) // 2 :])
-    used = [index for index, cells in enumerate(_columns(rows[len(rows) // 2 :])) if any(cells)]
+    lower = zip_longest(*(row.cells for row in rows[len(rows) // 2 :]))
+    used = list(compress(count(), map(any, lower)))
     widest = max(reaches, default=0)
     above = 0
     for index, (row, below) in enumerate(pairwise(rows[:_MOST_TITLE_ROWS])):
@@ -184,13 +216,13 @@ def _rows_above(rows: list[Record]) -> int:
             break
         elif whole:
             set_apart = below.line > row.line + 1 and row.reach < below.reach
-            if set_apart or _stands_out(below.cells, _columns(rows[index + 2 :])):
+            if set_apart or _stands_out(below.cells, _evidence(rows[index + 2 :])):
                 return index + 1
             break
     return above
 
 
-def _is_numeric(cells: list[str]) -> bool:
+def is_numeric(cells: list[str]) -> bool:
     values = [cell for cell in cells if cell.lower() not in MISSING]
     return bool(values) and sum(map(bool, map(_NUMERIC.fullmatch, values))) >= 0.9 * len(values)
 
@@ -202,7 +234,7 @@ def _contrasts(title: str, cells: list[str]) -> bool:
         return False
     if are_marks({cell.lower() for cell in cells}):
         return word not in ALL_YES | ALL_NO and not (word.isdigit() and "0" in cells)
-    return not _NUMERIC.fullmatch(title) and _is_numeric(cells)
+    return not _NUMERIC.fullmatch(title) and is_numeric(cells)
 
 
 def _stands_out(row: list[str], columns: list[list[str]]) -> bool:
@@ -210,7 +242,7 @@ def _stands_out(row: list[str], columns: list[list[str]]) -> bool:
     pairs = list(zip(row, columns, strict=False))
     if any(title in cells for title, cells in pairs if title):
         return False
-    typed = [title for title, cells in pairs if _is_numeric(cells)]
+    typed = [title for title, cells in pairs if is_numeric(cells)]
     if any(map(_NUMERIC.fullmatch, typed)):
         return False
     repeating = sum(4 * len(set(cells)) <= len(cells) for _, cells in pairs)
@@ -223,7 +255,7 @@ def _comes_again(rows: list[Record]) -> bool:
     others = [row for row in rows if row.cells != first]
     if len(others) == len(rows) - 1:
         return False
-    columns = _columns(others, len(first))
+    columns = _evidence(others, len(first))
     named = is_naming(first[0]) and first[0] not in columns[0] and all(first[1:])
     return (named and bool(others)) or any(map(_contrasts, first, columns))
 
@@ -236,7 +268,7 @@ def _is_header(row: list[str], columns: list[list[str]]) -> bool:
     corner, names = pairs[0]
     if is_naming(corner) and corner not in names and 2 * len(set(names)) > len(names):
         return True
-    numbers = [(t, cells) for t, cells in pairs if _NUMERIC.fullmatch(t) and _is_numeric(cells)]
+    numbers = [(t, cells) for t, cells in pairs if _NUMERIC.fullmatch(t) and is_numeric(cells)]
     whole = [int(title) for title, _ in numbers if title.isdecimal()]
     steps = {after - before for before, after in pairwise(whole)}
     if numbers and len(whole) == len(numbers):
@@ -252,7 +284,7 @@ def _is_header(row: list[str], columns: list[list[str]]) -> bool:
 def _is_units(row: list[str], columns: list[list[str]]) -> bool:
     """Is this a word with no digit above each column of numbers, and nothing above the rest?"""
     pairs = list(zip(row, columns, strict=False))
-    units = [cell for cell, cells in pairs if _is_numeric(cells) and cell.lower() not in MISSING]
-    others = [cell for cell, cells in pairs if not _is_numeric(cells)]
+    units = [cell for cell, cells in pairs if is_numeric(cells) and cell.lower() not in MISSING]
+    others = [cell for cell, cells in pairs if not is_numeric(cells)]
     words = not any(re.match(r"\W*\d", unit) or unit.lower() in ALL_YES | ALL_NO for unit in units)
     return bool(units) and words and all(map(_UNIT.fullmatch, others))

@@ -1,0 +1,56 @@
+"""A context as baskets, with the names of an object's attributes on each row."""
+
+from collections import Counter, defaultdict
+from itertools import count, islice
+from typing import BinaryIO
+
+import numpy as np
+
+from begriff.core.context import Context
+from begriff.core.sets import Sets
+from begriff.formats.delimited import all_quoted
+from begriff.formats.grids import Grid
+from begriff.formats.rows import listed_rows, write_lines
+from begriff.scaling.words import MISSING, are_marks, tidy
+
+
+def resembles(grid: Grid) -> bool:
+    """Rows of many lengths with no gaps and no header, whose items keep to no column."""
+    rows = [record.cells[: record.reach] for record in grid.sample]
+    lengths = Counter(map(len, rows))
+    if len(lengths) < 2 or max(lengths.values()) >= 0.8 * len(rows) or not all(map(all, rows)):
+        return False
+    times = Counter(item for row in rows for item in row)
+    columns = Counter(item for item, _ in {(item, i) for row in rows for i, item in enumerate(row)})
+    recurring = [item for item in times if times[item] > 1 and item.lower() not in MISSING]
+    wandering = sum(columns[item] > 1 for item in recurring)
+    repeating = sum(len(set(row)) < len(row) for row in rows)
+    if are_marks({item.lower() for item in recurring}) or 4 * repeating > len(rows):
+        return False
+    # A header is as long as any row, and its titles do not come again.
+    headless = any(times[item] > 1 for item in rows[0]) or 1 < len(rows[0]) < max(lengths)
+    return headless and 4 * wandering >= len(recurring)
+
+
+def read(grid: Grid, header: bool | None) -> Context:
+    """As in a `.dat` file, an empty line is an empty basket, except at the end."""
+    code_of: dict[str, int] = defaultdict(count().__next__)
+    codes: list[int] = []
+    sizes = []
+    for _, cells in islice(grid.records(), bool(header), None):
+        codes += map(code_of.__getitem__, cells)
+        sizes.append(len(cells))
+    while sizes and not sizes[-1]:
+        sizes.pop()
+    # Cells that differ as typed may be one name, or none.
+    place_of: dict[str, int] = defaultdict(count().__next__, {"": -1})
+    items = np.fromiter(map(place_of.__getitem__, map(tidy, code_of)), np.int32)
+    items = items[np.fromiter(codes, np.int32, len(codes))]
+    owners, named = np.repeat(np.arange(len(sizes)), sizes), items >= 0
+    rows = Sets.from_pairs(owners[named], items[named], len(sizes), len(place_of) - 1)
+    return Context(rows, None, list(place_of)[1:])
+
+
+def write(context: Context, file: BinaryIO) -> None:
+    rows = listed_rows(context, all_quoted(context.attributes))
+    write_lines(file, (",".join(row) or '""' for row in rows))

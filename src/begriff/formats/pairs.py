@@ -1,0 +1,120 @@
+"""A context as a list of pairs, with an object and one of its attributes on each row."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain
+from typing import TYPE_CHECKING, BinaryIO
+
+from begriff.core.arrays import Ints
+from begriff.core.context import Context
+from begriff.core.errors import InputError
+from begriff.core.names import counted
+from begriff.core.sets import Sets
+from begriff.formats.delimited import all_quoted
+from begriff.formats.grids import Grid
+from begriff.formats.rows import listed_rows, write_lines
+from begriff.formats.sheets import Sheet, is_numeric
+from begriff.scaling.words import are_marks, can_name_rows, is_identifying, is_naming, tidy
+
+if TYPE_CHECKING:
+    from begriff.scaling.column import Column
+    from begriff.scaling.table import Table
+
+_OBJECT_TITLE = re.compile(
+    r"(?i:(object|user|transaction|basket|order|document|subject)s?"
+    r"|(receipt|invoice|customer|member|order|transaction)[ _.-]?(no\.?|nr\.?|number|#)?)"
+)
+_ATTRIBUTE_TITLE = re.compile(
+    r"(?i)(attribute|property|item|tag|product|feature|permission|article|sku|stock ?code)s?"
+    r"|(item|product)?[ _.-]?description|(item|product)[ _.-]?name"
+)
+
+
+def _names_objects(title: str) -> bool:
+    return bool(_OBJECT_TITLE.fullmatch(title)) or is_identifying(title)
+
+
+def _names_attributes(title: str) -> bool:
+    return bool(_ATTRIBUTE_TITLE.fullmatch(title)) or is_identifying(title)
+
+
+def _are_titles(first: str, second: str) -> bool:
+    return bool(first) and (_names_objects(first) or is_naming(first)) and _names_attributes(second)
+
+
+def resembles(sheet: Sheet) -> bool:
+    """Two columns, titled as pairs are or not at all, in which objects come again."""
+    if len(sheet.used) != 2:
+        return False
+    objects, attributes = (sheet.columns[index] for index in sheet.used)
+    repeating = len(set(objects)) < len(objects)
+    marked = are_marks({cell.lower() for cell in attributes})
+    if not sheet.titles:
+        measured = any(re.fullmatch(r"-?\d*[.,]\d+", cell) for cell in objects + attributes)
+        return repeating and not measured and not marked
+    first, second = (sheet.titles[index] for index in sheet.used)
+    if (first.lower(), second.lower()) == ("object", "attribute"):
+        return True
+    if _are_titles(first, second):
+        return repeating
+    return _is_long(first, objects) and not marked and not is_numeric(attributes)
+
+
+def _is_long(title: str, cells: list[str]) -> bool:
+    """Does this column name objects, each on several rows?"""
+    return _names_objects(title) and not can_name_rows(title, len(set(cells)), len(cells))
+
+
+def hints(sheet: Sheet) -> list[str]:
+    """Advice for a table that may be pairs among other columns."""
+    if sheet.titles and _is_long(title := sheet.titles[0], sheet.columns[0]):
+        return [f"{title} repeats; for one object per {title}, give --pairs {title},COLUMN"]
+    return []
+
+
+def sheet_of(grid: Grid, header: bool | None) -> Sheet:
+    """A grid that is said to hold pairs. Any row may be one, so only usual titles are left out."""
+    for record in grid.sample:
+        if len(record.cells) < 2 or record.reach > 2:
+            raise InputError(
+                f"this row has {counted(record.reach, 'cell')}, but a pair has two; "
+                "--pairs A,B picks two columns of a wider table",
+                line=record.line,
+            )
+    sheet = Sheet(grid, False)
+    sheet.width, sheet.used, sheet.columns = 2, [0, 1], sheet.columns[:2] or [[], []]
+    if grid.sample and (_are_titles(*grid.sample[0].cells[:2]) if header is None else header):
+        sheet.first_line += 1
+    return sheet
+
+
+def from_table(table: "Table", columns: Sequence[str | int]) -> Context:
+    """A blank beside a name declares an object or an attribute that has no cross."""
+    (objects, owners), (attributes, items) = (_numbered(table.column(each)) for each in columns)
+    if not (whole := (owners | items) >= 0).all():
+        owners, items = owners[whole], items[whole]
+    rows = Sets.from_pairs(owners, items, len(objects), len(attributes))
+    return Context(rows, objects, attributes)
+
+
+def _numbered(column: "Column") -> tuple[list[str], Ints]:
+    """The names as first seen, and which of them each row has; -1 for a blank."""
+    import polars as pl
+
+    names = column.text.unique(maintain_order=True)
+    names = names.filter(names != "")
+    known = column.text.cast(pl.Enum(names), strict=False).to_physical()
+    places = known.cast(pl.Int32).fill_null(-1).to_numpy()
+    return names.to_list(), places if column.codes is None else places[column.codes]
+
+
+def write(context: Context, file: BinaryIO) -> None:
+    objects, attributes = all_quoted(context.objects), all_quoted(context.attributes)
+    rows = zip(objects, listed_rows(context, attributes), strict=True)
+    unused = (context.rows.frequencies() == 0).nonzero()[0]
+    # A first pair that looks like titles needs real ones above it.
+    first = context.attribute_names.at(context.rows[0][:1]) if objects else ()
+    if first and _are_titles(tidy(context.objects[0]), tidy(first[0])):
+        write_lines(file, ["object,attribute"])
+    pairs = (f"{name}," + f"\n{name},".join(row) for name, row in rows)
+    write_lines(file, chain(pairs, (f",{attributes[index]}" for index in unused)))

@@ -1,0 +1,96 @@
+"""Choosing columns, and pairs among them."""
+
+import pandas as pd
+import pytest
+
+import begriff as bg
+from begriff.formats import delimited
+
+TILL = """ReceiptNo,Date,Description,Qty
+7,2024-05-01,tea,1
+7,2024-05-01,milk ,2
+9,2024-05-02,tea,1
+8,2024-05-02,,1
+9,2024-05-02,tea,1
+"""
+BASKETS = bg.Context.from_sets({"7": ["tea", "milk"], "9": ["tea"], "8": []})
+SURVEY = 'name,age,"tea, or not",town\nAnn,31,yes,Ulm\nBob,45,no,Ulm\nCy,31,no,Bonn\n'
+
+
+@pytest.fixture
+def path(tmp_path):
+    def holding(text):
+        (tmp_path / "table.csv").write_text(text)
+        return tmp_path / "table.csv"
+
+    return holding
+
+
+@pytest.mark.parametrize("long", [0, 10**9])
+def test_pairs_among_other_columns(path, monkeypatch, long):
+    monkeypatch.setattr(delimited, "_LONG", long)
+    assert bg.read(path(TILL), pairs=("ReceiptNo", "Description")) == BASKETS
+    assert bg.read(path(TILL), pairs="description, receiptno") == BASKETS.transpose()
+
+
+def test_pairs_in_a_frame_or_in_parquet(path, tmp_path):
+    frame = pd.read_csv(path(TILL))
+    assert bg.scale(frame, pairs=["ReceiptNo", "Description"]) == BASKETS
+    assert (
+        bg.scale([("7", "tea"), ("7", "milk"), ("9", "tea"), ("8", "")], format="pairs") == BASKETS
+    )
+    frame.to_parquet(tmp_path / "till.parquet")
+    assert bg.read(tmp_path / "till.parquet", pairs="ReceiptNo,Description") == BASKETS
+
+
+@pytest.mark.parametrize("format", [None, "pairs"])
+@pytest.mark.parametrize(
+    "titles",
+    [
+        "ReceiptNo,Description",
+        "Transaction,Item",
+        "InvoiceNo,StockCode",
+        "order_id,product_id",
+        "Member_number,itemDescription",
+    ],
+)
+def test_a_till_export_of_two_columns_is_pairs(path, titles, format):
+    assert bg.read(path(f"{titles}\n7,tea\n7,milk\n9,tea\n8,\n"), format) == BASKETS
+
+
+def test_a_long_table_gets_a_hint(path, caplog):
+    bg.read(path(TILL))
+    assert "--pairs ReceiptNo,COLUMN" in caplog.text
+
+
+def test_columns_of_a_table_of_values(path):
+    whole = bg.read(path(SURVEY))
+    towns = whole.subcontext(attributes=["town-Bonn", "town-Ulm"])
+    assert bg.read(path(SURVEY), columns="town") == towns
+    assert bg.read(path(SURVEY), columns="name,town") == towns
+    assert bg.read(path(SURVEY), drop=["age", "tea, or not"]) == towns
+
+
+def test_columns_of_a_context_are_its_attributes(cli):
+    stores = bg.examples.load("datastores")
+    first, second, third = stores.attributes[:3]
+    chosen = "--columns", f"{second},{first}", "--columns", third
+    text = cli("convert", bg.examples.path("datastores"), "-", "--to", "csv", *chosen).stdout
+    assert text.startswith(f",{second},{first},{third}\n")
+    assert bg.read(bg.examples.path("datastores"), drop=first) == stores.drop(attributes=first)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"pairs": "name"}, "two columns, not 1"),
+        ({"pairs": "name,twon"}, "did you mean 'town'"),
+        ({"columns": "twon"}, "did you mean 'town'"),
+        ({"drop": "age", "spec": {}}, "a spec says which columns"),
+        ({"pairs": "name,town", "key": "name"}, "nothing to scale"),
+        ({"format": "pairs"}, "--pairs A,B picks two"),
+    ],
+)
+def test_wrong_choices(path, options, cause):
+    with pytest.raises(bg.InputError, match=cause):
+        bg.read(path(SURVEY), **options)

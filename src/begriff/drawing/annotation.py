@@ -1,5 +1,6 @@
 """What a concept lattice's nodes show: names, counts, supports, highlights and classes."""
 
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ from begriff.core.support import whole_number
 from begriff.drawing.diagram import Node
 from begriff.drawing.palette import CATEGORIES, FAINT
 from begriff.drawing.scene import Colour
-from begriff.drawing.text import percent
+from begriff.drawing.text import percent, shortened
 from begriff.mining.concept import Concept
 from begriff.order.lattice import Lattice
 from begriff.order.poset import ConceptOrder
@@ -32,6 +33,7 @@ KEYS = {
     "none": ("A node is a concept, and the higher it stands, the more general it is",) * 2,
 }
 MOST_OBJECTS, MOST_ATTRIBUTES = 6, 40
+LONGEST_UNBROKEN, MOST_LINES_OF_A_NAME = 32, 3
 MOST_NUMBERED_OBJECTS, MOST_COUNTED = 30, 999
 
 Classes = Selection | Mapping[Any, Any]
@@ -135,7 +137,21 @@ def _packed(names: Sequence[str]) -> list[str]:
             lines[-1] += f" · {name}"
         else:
             lines.append(name)
-    return lines
+    # Once a name takes several lines, a dot shows where it ends.
+    blocks = list(map(_broken, lines))
+    if any(len(block) > 1 for block in blocks):
+        for block in blocks[:-1]:
+            block[-1] += " ·"
+    return [line for block in blocks for line in block]
+
+
+def _broken(line: str) -> list[str]:
+    """A long name, such as a survey's question, is broken at spaces into lines of like length."""
+    if len(line) <= LONGEST_UNBROKEN or " · " in line:
+        return [line]
+    line = shortened(line, MOST_LINES_OF_A_NAME * LONGEST_UNBROKEN)
+    width = len(line) // (2 if len(line) < 1.6 * LONGEST_UNBROKEN else MOST_LINES_OF_A_NAME) + 5
+    return textwrap.wrap(line, width, break_long_words=False, break_on_hyphens=False) or [line]
 
 
 def _marked(lattice: ConceptOrder, wanted: Highlights) -> Bools:

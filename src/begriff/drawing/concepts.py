@@ -1,5 +1,8 @@
 """Drawing a concept lattice."""
 
+from collections.abc import Sized
+from typing import TYPE_CHECKING, Any
+
 from begriff.core.arrays import Floats
 from begriff.core.context import Context
 from begriff.core.errors import InputError
@@ -12,20 +15,19 @@ from begriff.drawing.diagram import MOST_NODES, Node, line_diagram, require_draw
 from begriff.drawing.layouts.order import Order
 from begriff.drawing.rendering import renderer
 from begriff.drawing.scene import Scene
-from begriff.factors.factorization import Factorization
-from begriff.fuzzy.comparison import Graded
 from begriff.mining.query import Query
 from begriff.order.lattice import Lattice, concept_lattice
 from begriff.order.poset import ConceptOrder
-from begriff.triadic.context import TriContext
-from begriff.triadic.lattice import TriLattice
 
-MOST_WHOLE, MOST_WHOLE_EDGES = 70, 200
-MOST_READABLE, MOST_READABLE_EDGES = 42, 64
+if TYPE_CHECKING:
+    from begriff.factors.factorization import Factorization
+    from begriff.fuzzy.comparison import Graded
+    from begriff.triadic.context import TriContext
+    from begriff.triadic.lattice import TriLattice
 
 
 def draw(
-    lattice: ConceptOrder | Context | Order | TriLattice | TriContext | Factorization | Graded,
+    lattice: "ConceptOrder | Context | Order | TriLattice | TriContext | Factorization | Graded",
     path: PathLike | None = None,
     *,
     layout: str | Floats = "optimised",
@@ -55,48 +57,69 @@ def draw(
     """
     if path is not None:
         renderer(format, path)
-    if isinstance(lattice, TriLattice | TriContext):
-        from begriff.drawing.triadic import triadic_diagram
-
-        if highlight or any(each is not None for each in (supports, max_objects, colour_by, nest)):
-            raise InputError("a triadic diagram takes only labels, key and seed")
-        return triadic_diagram(lattice, path, labels=labels, key=key, seed=seed, format=format)
-    if isinstance(lattice, Graded):
-        from begriff.drawing import fuzzy
-
-        if highlight or colour_by is not None or nest is not None:
-            raise InputError("a fuzzy diagram takes no highlight, colour_by or nest")
-        return fuzzy.draw(
-            lattice, path, layout=layout, labels=labels or "reduced", supports=supports,
-            max_objects=max_objects, key=key, seed=seed, format=format,
-        )  # fmt: skip
-    if isinstance(lattice, Factorization):
-        from begriff.drawing.factors import factor_picture
-
-        picture = factor_picture(lattice)
-        if path is not None:
-            picture.save(path, format)
-        return picture
-    ordered = drawable(lattice) if isinstance(lattice, Context) else lattice
-    require_drawable(len(ordered) if isinstance(ordered, ConceptOrder) else len(Order.of(ordered)))
-    if isinstance(ordered, ConceptOrder):
-        nodes, reading, legend = annotated(
-            ordered, labels or "reduced", supports, max_objects, highlight, colour_by
-        )
-    elif highlight or any(each is not None for each in (labels, supports, max_objects, colour_by)):
-        raise InputError("an Order has no names to show; bg.drawing.line_diagram takes labels")
+    options: dict[str, Any] = {
+        "labels": labels, "supports": supports, "max_objects": max_objects,
+        "highlight": highlight, "colour_by": colour_by, "nest": nest,
+    }  # fmt: skip
+    given = {name: value for name, value in options.items() if value is not None}
+    if isinstance(highlight, Sized) and not len(highlight):
+        del given["highlight"]
+    if isinstance(lattice, ConceptOrder | Context):
+        ordered = drawable(lattice) if isinstance(lattice, Context) else lattice
+        scene = _concept_diagram(ordered, layout, key, seed, **given)
     else:
-        nodes, reading, legend = [Node(note=str(index)) for index in range(len(ordered))], "", {}
-    if nest is None:
-        points = laid_out(ordered, layout, seed=seed) if isinstance(layout, str) else layout
-        scene = line_diagram(ordered, nodes, points=points, key=reading * key, legend=legend)
-    else:
-        from begriff.drawing.nested import nested_diagram
-
-        scene = nested_diagram(ordered, nodes, nest, layout, seed, key, legend)
+        scene = _other_picture(lattice, layout, key, seed, given)
     if path is not None:
         scene.save(path, format)
     return scene
+
+
+def _concept_diagram(
+    lattice: ConceptOrder,
+    layout: str | Floats,
+    key: bool,
+    seed: int,
+    nest: Selection | None = None,
+    **labelling: Any,
+) -> Scene:
+    require_drawable(len(lattice))
+    nodes, reading, legend = annotated(lattice, **labelling)
+    if nest is not None:
+        from begriff.drawing.nested import nested_diagram
+
+        return nested_diagram(lattice, nodes, nest, layout, seed, key, legend)
+    points = laid_out(lattice, layout, seed=seed) if isinstance(layout, str) else layout
+    return line_diagram(lattice, nodes, points=points, key=reading * key, legend=legend)
+
+
+def _other_picture(
+    drawn: Any, layout: str | Floats, key: bool, seed: int, options: dict[str, Any]
+) -> Scene:
+    """Apart from `draw`, so that an ordinary diagram does not wait for these imports."""
+    from begriff.drawing import factors, fuzzy
+    from begriff.factors.factorization import Factorization
+    from begriff.fuzzy.comparison import Graded
+    from begriff.triadic.context import TriContext
+    from begriff.triadic.lattice import TriLattice
+
+    if isinstance(drawn, TriLattice | TriContext):
+        from begriff.drawing.triadic import triadic_diagram
+
+        if options.keys() - {"labels"}:
+            raise InputError("a triadic diagram takes only labels, key and seed")
+        return triadic_diagram(drawn, key=key, seed=seed, **options)
+    if isinstance(drawn, Graded):
+        if options.keys() & {"highlight", "colour_by", "nest"}:
+            raise InputError("a fuzzy diagram takes no highlight, colour_by or nest")
+        return fuzzy.draw(drawn, layout=layout, key=key, seed=seed, **options)
+    if isinstance(drawn, Factorization):
+        return factors.factor_picture(drawn)
+    order = Order.of(drawn)
+    require_drawable(len(order))
+    if options:
+        raise InputError("an Order has no names to show; bg.drawing.line_diagram takes labels")
+    points = laid_out(order, layout, seed=seed) if isinstance(layout, str) else layout
+    return line_diagram(order, [Node(note=str(k)) for k in range(len(order))], points=points)
 
 
 def drawable(
@@ -106,14 +129,3 @@ def drawable(
     query = Query.checked(context, min_support, 0, top, threads)
     require_drawable(query.count(MOST_NODES))
     return concept_lattice(context, query.min_support, threads=threads)
-
-
-def readable(context: Context, min_support: int = 0) -> Lattice:
-    """The whole lattice if it is small, or else the largest iceberg that a reader can follow."""
-    lattice = concept_lattice(context, min_support, top=MOST_WHOLE)
-    complete = lattice.is_whole or lattice.min_support <= min_support
-    if complete and len(lattice.covers) <= MOST_WHOLE_EDGES:
-        return lattice
-    # Concepts come by falling support, so the edges of an iceberg are those that end in a prefix.
-    edges = lattice.upper.starts[1 : MOST_READABLE + 1]
-    return concept_lattice(context, min_support, top=int((edges <= MOST_READABLE_EDGES).sum()))

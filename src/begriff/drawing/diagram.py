@@ -15,13 +15,26 @@ from begriff.drawing.labels import FONT_SIZE, LONGEST_LINE, SMALL_SIZE, label_gr
 from begriff.drawing.layouts.choice import layout
 from begriff.drawing.layouts.order import Order
 from begriff.drawing.placement import Label, Place, place_labels
-from begriff.drawing.scene import Box, Circle, Colour, Group, Line, Scene, Shape, Text, Wedge
+from begriff.drawing.scene import (
+    Box,
+    Circle,
+    Colour,
+    Group,
+    Line,
+    Rectangle,
+    Scene,
+    Shape,
+    Text,
+    Wedge,
+)
 from begriff.drawing.text import shortened, text_width
 
 SCALE = 76, -66
 """Pixels across and down for one unit of a layout, where the labels need no more."""
 RADIUS, PIE_RADIUS = 6.0, 8.5
 MOST_NODES = 10_000
+FLATTEST = 1.5
+"""A picture that is wider than so many times its height grows downward when it needs room."""
 
 
 @dataclass(frozen=True)
@@ -159,7 +172,9 @@ class Diagram:
             strays = sum(place.leader is not None for place in places)
             if not overlaps and (strays <= len(places) // 10 or self.scale[0] > 1.3 * SCALE[0]):
                 return places
-            self.scale *= np.array([1.15, 1.08]) ** (1 + 8 * overlaps // len(places))
+            width, height = np.ptp(self.pixels, axis=0)
+            growth = np.array([1.06, 1.17] if width > FLATTEST * height > 0 else [1.15, 1.08])
+            self.scale *= growth ** (1 + 8 * overlaps // len(places))
 
 
 def with_room(order: Order, nodes: Sequence[Node]) -> Order:
@@ -217,7 +232,9 @@ def framed(
         y += 20
     if key:
         footer.append(Text(middle, y, key, size=SMALL_SIZE, fill=palette.MUTED, anchor="middle"))
-    return Scene.around([*shapes, Group(tuple(footer), role="key")], title=title)
+    outline = Rectangle(picture.left, picture.top, *np.subtract(picture[2:], picture[:2]).tolist())
+    frame = Scene.around([outline, *footer]).frame
+    return Scene((*shapes, Group(tuple(footer), role="key")), frame, title)
 
 
 def _checked(points: Floats, order: Order) -> Floats:

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from begriff.core.arrays import Bools, Longs
+from begriff.core.arrays import Bools, Ints, Longs
 from begriff.core.names import Names, counted, listed
 from begriff.core.sets import Sets
 from begriff.drawing.palette import CATEGORIES, FAINT, HIGHLIGHT, INK, LINE, MUTED, PAPER
@@ -179,8 +179,15 @@ def _curve(factors: Factorization, left: float) -> Iterator[Shape]:
 
 def _key(factors: Factorization, left: float, top: float, small: bool) -> Iterator[Shape]:
     crosses, gains, named = factors.context.crosses, factors.gains, len(COLOURS)
+    supports = factors.context.rows.frequencies()
+
+    def telling(intent: Ints) -> str:
+        """The rarest attributes come first, since they tell the factors apart."""
+        ranked = intent[np.argsort(supports[intent], kind="stable")]
+        return listed([_short(name, 20) for name in factors.context.attribute_names.at(ranked)], 4)
+
     entries = [
-        (_colour(number), name, int(gain), listed([_short(a, 20) for a in factor.intent], 4))
+        (_colour(number), name, int(gain), telling(factor.attribute_positions))
         for number, (name, gain, factor) in enumerate(
             zip(factors.names, gains, factors[:named], strict=False)
         )

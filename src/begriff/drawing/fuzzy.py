@@ -1,7 +1,5 @@
 """Diagrams of fuzzy lattices, whose labels carry grades, and the approaches side by side."""
 
-import base64
-import html
 from dataclasses import replace
 
 import numpy as np
@@ -13,9 +11,10 @@ from begriff.core.names import counted, unknown
 from begriff.core.support import whole_number
 from begriff.drawing import palette
 from begriff.drawing.annotation import KEYS, MOST_OBJECTS, attribute_lines
-from begriff.drawing.concepts import MOST_WHOLE
 from begriff.drawing.diagram import MOST_NODES, Diagram, Node, framed, require_drawable
 from begriff.drawing.layouts.choice import layout as laid_out
+from begriff.drawing.notebook import figure
+from begriff.drawing.readable import MOST_WHOLE
 from begriff.drawing.rendering import renderer
 from begriff.drawing.scene import Group, Rectangle, Scene, Shape, Text, moved
 from begriff.drawing.text import printable, shortened
@@ -91,12 +90,7 @@ def notebook_view(lattice: FuzzyLattice) -> str:
     if len(lattice) > MOST_WHOLE:
         lattice = Search.checked(lattice.approach, top=MOST_WHOLE // 2).lattice()
         caption += f"; drawn are the {len(lattice)} with the most support"
-    picture = base64.b64encode(draw(lattice).render("svg")).decode()
-    return (
-        f'<figure style="margin:0"><img style="max-width:100%" alt="Line diagram" '
-        f'src="data:image/svg+xml;base64,{picture}">'
-        f"<figcaption>{html.escape(caption)}</figcaption></figure>"
-    )
+    return figure(draw(lattice), caption)
 
 
 def _annotated(

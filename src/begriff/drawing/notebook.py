@@ -3,7 +3,9 @@
 import base64
 import html
 
-from begriff.drawing.concepts import MOST_WHOLE, draw, readable
+from begriff.drawing.concepts import draw
+from begriff.drawing.readable import MOST_WHOLE, left_out, readable
+from begriff.drawing.scene import Scene
 from begriff.mining.concepts import Concepts
 from begriff.order.lattice import Lattice
 from begriff.order.poset import ConceptOrder
@@ -15,12 +17,16 @@ def notebook_view(lattice: ConceptOrder) -> str:
     if len(lattice) > MOST_WHOLE:
         if not isinstance(lattice, Lattice):
             return Concepts._repr_html_(lattice)
-        lattice = readable(lattice.context, lattice.min_support)
-        caption += (
-            f"; drawn are the {len(lattice)} with a support of {lattice.min_support:,} or more"
-        )
+        lattice = readable(lattice)
+        lone, why = left_out(lattice)
+        which = f"{len(lattice) + lone} with a support of {lattice.min_support:,} or more"
+        caption += f"; drawn are the {which}.{why}"
+    return figure(draw(lattice), caption)
+
+
+def figure(scene: Scene, caption: str) -> str:
     # As an image, the names are out of reach of the notebook's styles and its MathJax.
-    picture = base64.b64encode(draw(lattice).render("svg")).decode()
+    picture = base64.b64encode(scene.render("svg")).decode()
     return (
         f'<figure style="margin:0"><img style="max-width:100%" alt="Line diagram" '
         f'src="data:image/svg+xml;base64,{picture}">'

@@ -119,6 +119,9 @@ class Text:
     def box(self) -> Box:
         width = text_width(self.text, self.size, self.bold)
         start = -width * {"start": 0, "middle": 0.5, "end": 1}[self.anchor]
+        if not self.angle:
+            top, bottom = self.y - ASCENT * self.size, self.y + DESCENT * self.size
+            return Box(self.x + start, top, self.x + start + width, bottom)
         cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
         corners = [
             (self.x + along * cos + down * sin, self.y - along * sin + down * cos)
@@ -148,7 +151,10 @@ Shape = Leaf | Group
 def leaves(shapes: Iterable[Shape]) -> Iterator[Leaf]:
     """The shapes in drawing order, with the groups opened."""
     for shape in shapes:
-        yield from leaves(shape.shapes) if isinstance(shape, Group) else [shape]
+        if isinstance(shape, Group):
+            yield from leaves(shape.shapes)
+        else:
+            yield shape
 
 
 def moved(shape: Shape, dx: float, dy: float) -> Shape:

@@ -1,34 +1,32 @@
 """A scene as SVG: presentation attributes only, so that any editor or converter reads it alike."""
 
+import functools
 import html
 import math
 
 from begriff.drawing.palette import PAPER
-from begriff.drawing.scene import Circle, Group, Line, Rectangle, Scene, Shape, Text, Wedge
+from begriff.drawing.scene import Circle, Colour, Group, Line, Rectangle, Scene, Shape, Text, Wedge
 from begriff.drawing.text import FONTS, printable
 
 
 def to_svg(scene: Scene) -> str:
     left, top, _, _ = scene.frame
-    paper = Rectangle(left, top, scene.width, scene.height, fill=PAPER)
-    parts = [
-        _element("title", _escaped(scene.title)) if scene.title else "",
-        *map(_shape, (Group((paper,), role="paper"), *scene.shapes)),
-    ]
-    return _element(
-        "svg",
-        "\n".join([*parts, ""]),
-        xmlns="http://www.w3.org/2000/svg",
-        class_="scene",
-        width=scene.width,
-        height=scene.height,
-        viewBox=" ".join(map(number, (left, top, scene.width, scene.height))),
-        font_family=FONTS,
-        stroke_linecap="round",
-        stroke_linejoin="round",
+    width, height = number(scene.width), number(scene.height)
+    paper = Group((Rectangle(left, top, scene.width, scene.height, fill=PAPER),), role="paper")
+    head = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="scene" width="{width}" height="{height}" '
+        f'viewBox="{number(left)} {number(top)} {width} {height}" font-family="{_escaped(FONTS)}" '
+        'stroke-linecap="round" stroke-linejoin="round">'
     )
+    title = f"<title>{_escaped(scene.title)}</title>" if scene.title else ""
+    return "\n".join([head + title, *map(_shape, (paper, *scene.shapes)), "</svg>"])
 
 
+# Coordinates lie on a grid and styles are few, so most of what is spelled has been spelled before.
+_remembered = functools.lru_cache(4096)
+
+
+@_remembered
 def number(value: float) -> str:
     return f"{value:z.2f}".rstrip("0").rstrip(".")
 
@@ -36,39 +34,45 @@ def number(value: float) -> str:
 def _shape(shape: Shape) -> str:
     match shape:
         case Group():
-            data = {f"data-{name}": value for name, value in shape.data.items()}
-            return _element(
-                "g", "".join(map(_shape, shape.shapes)), class_=shape.role or None, **data
+            data = "".join(
+                f' data-{name}="{_escaped(str(value))}"' for name, value in shape.data.items()
             )
-        case Line(x1, y1, x2, y2):
-            dots = "0.1 3" if shape.dotted else None
-            return _element(
-                "line", x1=x1, y1=y1, x2=x2, y2=y2, stroke_dasharray=dots, **_stroke(shape)
+            role = f' class="{_escaped(shape.role)}"' if shape.role else ""
+            return f"<g{role}{data}>{''.join(map(_shape, shape.shapes))}</g>"
+        case Line():
+            return (
+                f'<line x1="{number(shape.x1)}" y1="{number(shape.y1)}" '
+                f'x2="{number(shape.x2)}" y2="{number(shape.y2)}"'
+                + ' stroke-dasharray="0.1 3"' * shape.dotted
+                + f"{_stroke(shape.stroke, shape.thickness)}/>"
             )
-        case Circle(x, y, radius):
-            return _element(
-                "circle", cx=x, cy=y, r=radius, fill=shape.fill or "none", **_stroke(shape)
+        case Circle():
+            return (
+                f'<circle cx="{number(shape.x)}" cy="{number(shape.y)}" r="{number(shape.radius)}"'
+                f"{_fill(shape.fill)}{_stroke(shape.stroke, shape.thickness)}/>"
             )
         case Wedge():
-            return _element("path", d=_outline(shape), fill=shape.fill)
-        case Rectangle(x, y, width, height):
-            return _element(
-                "rect",
-                x=x,
-                y=y,
-                width=width,
-                height=height,
-                rx=shape.rounding or None,
-                fill=shape.fill or "none",
-                fill_opacity=None if shape.opacity == 1 else shape.opacity,
-                **_stroke(shape),
+            return f'<path d="{_outline(shape)}"{_fill(shape.fill)}/>'
+        case Rectangle():
+            return (
+                f'<rect x="{number(shape.x)}" y="{number(shape.y)}" '
+                f'width="{number(shape.width)}" height="{number(shape.height)}"'
+                + f' rx="{number(shape.rounding)}"' * bool(shape.rounding)
+                + _fill(shape.fill)
+                + f' fill-opacity="{number(shape.opacity)}"' * (shape.opacity != 1)
+                + f"{_stroke(shape.stroke, shape.thickness)}/>"
             )
         case Text():
             return _text(shape)
 
 
-def _stroke(shape: Line | Circle | Rectangle) -> dict[str, str]:
-    return {"stroke": shape.stroke, "stroke_width": number(shape.thickness)} if shape.stroke else {}
+def _fill(colour: Colour | None) -> str:
+    return f' fill="{_escaped(colour or "none")}"'
+
+
+@_remembered
+def _stroke(colour: Colour | None, thickness: float) -> str:
+    return f' stroke="{_escaped(colour)}" stroke-width="{number(thickness)}"' if colour else ""
 
 
 def _outline(wedge: Wedge) -> str:
@@ -83,32 +87,18 @@ def _outline(wedge: Wedge) -> str:
 
 
 def _text(text: Text) -> str:
-    turn = f"rotate({number(-text.angle)} {number(text.x)} {number(text.y)})"
-    halo = {"stroke": PAPER, "stroke_width": number(text.size * 0.32), "paint_order": "stroke"}
-    return _element(
-        "text",
-        _escaped(text.text),
-        x=text.x,
-        y=text.y,
-        font_size=text.size,
-        fill=text.fill,
-        text_anchor=None if text.anchor == "start" else text.anchor,
-        font_style="italic" if text.italic else None,
-        font_weight="bold" if text.bold else None,
-        transform=turn if text.angle else None,
-        **(halo if text.halo else {}),
+    x, y = number(text.x), number(text.y)
+    return (
+        f'<text x="{x}" y="{y}" font-size="{number(text.size)}"{_fill(text.fill)}'
+        + f' text-anchor="{_escaped(text.anchor)}"' * (text.anchor != "start")
+        + ' font-style="italic"' * text.italic
+        + ' font-weight="bold"' * text.bold
+        + f' transform="rotate({number(-text.angle)} {x} {y})"' * bool(text.angle)
+        + f'{_stroke(PAPER, text.size * 0.32)} paint-order="stroke"' * text.halo
+        + f">{_escaped(text.text)}</text>"
     )
 
 
-def _element(tag: str, content: str = "", /, **attributes: float | str | None) -> str:
-    spelled = "".join(
-        f" {name.rstrip('_').replace('_', '-')}="
-        f'"{_escaped(value) if isinstance(value, str) else number(value)}"'
-        for name, value in attributes.items()
-        if value is not None
-    )
-    return f"<{tag}{spelled}>{content}</{tag}>" if content else f"<{tag}{spelled}/>"
-
-
+@_remembered
 def _escaped(text: str) -> str:
     return html.escape(printable(text))

@@ -55,6 +55,10 @@ def commonest_attributes(context: Context, most: int) -> Positions:
     return np.sort(np.argsort(-context.rows.frequencies(), kind="stable")[:most])
 
 
+def nodes_by_intent(concepts: ConceptOrder) -> dict[bytes, int]:
+    return {intent.tobytes(): index for index, intent in enumerate(concepts.intents())}
+
+
 def least_support(concepts: ConceptOrder) -> int:
     """An iceberg's threshold, moved up to the first support that occurs; otherwise 0."""
     if not isinstance(concepts, Lattice) or concepts.is_whole:
@@ -80,7 +84,7 @@ def explorer(
             [support_note(support, len(context)) for support in concepts.supports.tolist()]
         )
         scene = replace(scene, shapes=(*scene.shapes, notes))
-    node_of = {intent.tobytes(): index for index, intent in enumerate(concepts.intents())}
+    node_of = nodes_by_intent(concepts)
     rows = list(_records(context.rows.take(window.rows), window, node_of))
     for name, row in zip(table.objects, rows, strict=True):
         row |= {"name": name, "steps": _steps(name, row["size"], row["support"])}

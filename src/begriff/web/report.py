@@ -10,8 +10,10 @@ from begriff.core.errors import InputError
 from begriff.core.files import PathLike, replacing
 from begriff.core.names import unknown
 from begriff.core.support import Support
-from begriff.drawing.concepts import drawable, readable
+from begriff.drawing.concepts import drawable
+from begriff.drawing.readable import MOST_CONSIDERED, readable
 from begriff.formats.reading import Source, read_source
+from begriff.order.lattice import concept_lattice
 from begriff.order.poset import ConceptOrder
 from begriff.triadic.context import TriContext
 from begriff.triadic.lattice import TriLattice
@@ -83,16 +85,17 @@ def report(
     drawing = {name: value for name, value in drawing.items() if value is not None}
     source = _source(table, spec)
     context, chosen = source.context, min_support is None and top is None
+    largest = concept_lattice(context, top=MOST_CONSIDERED)
     if chosen and isinstance(table, ConceptOrder):
         lattice, chosen = table, False
     else:
-        lattice = readable(context) if chosen else drawable(context, min_support or 0, top)
+        lattice = readable(largest) if chosen else drawable(context, min_support or 0, top)
     if not lattice:
         raise InputError("this threshold leaves no concept to report on")
-    total = sections.concept_count(context)
+    total = sections.concept_count(context, largest)
     parts = [
         sections.diagram(lattice, total, chosen, **drawing),
-        sections.concepts(lattice, total),
+        sections.concepts(largest, lattice, total),
         sections.rules(context),
         sections.factors(context),
         *([sections.scaling(source)] if source.decisions else []),

@@ -15,9 +15,11 @@ from begriff.core.sets import Sets
 from begriff.implications.rules import Rule, Rules
 from begriff.web.explorer import commonest_attributes
 
-LEAST_SUPPORT, LEAST_CONFIDENCE = 2, 0.75
+LEAST_SUPPORT, LEAST_CONFIDENCE = 2, 0.5
 LEAST_GAIN = 0.05
 """The confidence that a second attribute must add to a premise, unless it makes the rule exact."""
+MOST_UNTESTED = 100
+"""In a table of more objects, rules that chance explains are left out."""
 MOST_ATTRIBUTES, MOST_CANDIDATES, MOST_CHOSEN = 100, 3000, 12
 
 
@@ -41,6 +43,8 @@ def strongest(context: Context) -> Strongest:
     to_beat = np.maximum(to_beat, alone.diagonal() / max(len(context), 1))
     wanted = (supports >= LEAST_SUPPORT) & (to_beat < 1)
     wanted &= (np.arange(width) != first[:, None]) & (np.arange(width) != second[:, None])
+    if len(context) > MOST_UNTESTED:
+        wanted &= _surprise(alone[first, second], confidences, to_beat) > np.log(wanted.sum() + 1)
     exact = wanted & (confidences == 1)
     mostly = wanted & ~exact & (confidences >= np.maximum(LEAST_CONFIDENCE, to_beat + LEAST_GAIN))
 
@@ -60,6 +64,13 @@ def strongest(context: Context) -> Strongest:
         confidences[mostly],
     )
     return Strongest(_varied(context, *always), _varied(context, *often), width)
+
+
+def _surprise(trials: Longs, confidences: Floats, chances: Floats) -> Floats:
+    """Chernoff's bound: so high a confidence comes by chance at most once in e ** this times."""
+    hit, chance = confidences.clip(1e-9, 1 - 1e-9), chances.clip(1e-9, 1 - 1e-9)
+    divergence = hit * np.log(hit / chance) + (1 - hit) * np.log((1 - hit) / (1 - chance))
+    return np.asarray(trials[:, None] * divergence)
 
 
 def _triple_supports(context: Context) -> Longs:

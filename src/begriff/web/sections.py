@@ -9,27 +9,33 @@ from begriff.drawing.annotation import annotated, has_row_numbers
 from begriff.drawing.arrangement import layout as laid_out
 from begriff.drawing.diagram import Diagram, require_drawable
 from begriff.drawing.factors import factor_picture
+from begriff.drawing.readable import left_out
 from begriff.drawing.text import percent
 from begriff.factors.methods import factorize
 from begriff.formats.reading import Source
-from begriff.mining import mine
 from begriff.mining.query import Query
 from begriff.order.lattice import Lattice
 from begriff.order.poset import ConceptOrder
-from begriff.web.explorer import Window, commonest_attributes, explorer, least_support
+from begriff.web.explorer import (
+    Window,
+    commonest_attributes,
+    explorer,
+    least_support,
+    nodes_by_intent,
+)
 from begriff.web.page import Section, picture, render
-from begriff.web.rules import LEAST_CONFIDENCE, strongest
+from begriff.web.rules import LEAST_CONFIDENCE, MOST_UNTESTED, strongest
 
-MOST_COUNTED, MOST_LISTED = 300_000, 250
+MOST_COUNTED = 300_000
 # The search for the fewest factors is quick up to so many crosses, and lines on the shorter side.
 MOST_CROSSES_FACTORED, MOST_LINES_FACTORED = 500_000, 4000
 # A larger table is factorized in part.
 MOST_FACTORED_ATTRIBUTES, MOST_FACTORS = 300, 20
 
 
-def concept_count(context: Context) -> str:
+def concept_count(context: Context, known: Lattice | None = None) -> str:
     """The size of the whole lattice, or that it is larger than is worth the wait."""
-    count = Query.checked(context).count(MOST_COUNTED)
+    count = len(known) if known and known.is_whole else Query.checked(context).count(MOST_COUNTED)
     return f"{count:,}" if count <= MOST_COUNTED else f"over {MOST_COUNTED:,}"
 
 
@@ -58,9 +64,10 @@ def what_is_drawn(lattice: ConceptOrder, total: str, for_readability: bool) -> s
     share = percent(least / len(lattice.context))
     opening = "The whole lattice is too large to read, so this" if for_readability else "This"
     above = int((lattice.supports >= least).sum())
+    lone, why = left_out(lattice)
     return (
-        f"{opening} is an iceberg: the {above:,} of {total} concepts with at least "
-        f"{counted(least, 'object')} ({share}){', and the bottom' * (above < len(lattice))}."
+        f"{opening} is an iceberg: the {above + lone:,} of {total} concepts with at least "
+        f"{counted(least, 'object')} ({share}){', and the bottom' * (above < len(lattice))}.{why}"
     )
 
 
@@ -82,15 +89,15 @@ def diagram(
     return Section("lattice", "Lattice", what_is_drawn(lattice, total, for_readability), body)
 
 
-def concepts(drawn: ConceptOrder, total: str) -> Section:
-    context = drawn.context
-    listed = sorted(mine.concepts(context, top=MOST_LISTED), key=lambda concept: -concept.support)
+def concepts(listed: Lattice, drawn: ConceptOrder, total: str) -> Section:
+    context, node_of = drawn.context, nodes_by_intent(drawn)
     named = not has_row_numbers(context)
     rows = [
         {
-            "node": drawn.index(concept) if concept in drawn else None,
+            "node": node_of.get(concept.attribute_positions.tobytes()),
             "support": concept.support,
-            "intent": concept.intent,
+            "size": len(concept.attribute_positions),
+            "intent": context.attribute_names.at(concept.attribute_positions[:16]),
             "extent": context.object_names.at(concept.object_positions[:6]) if named else (),
         }
         for concept in listed
@@ -118,7 +125,7 @@ def rules(context: Context) -> Section:
     lead = (
         f"The strongest rules with one or two attributes in the premise and a confidence of "
         f"{percent(LEAST_CONFIDENCE)} or more{within}. First come those that most exceed chance; "
-        "close variants are left out."
+        f"close variants{', and what chance explains,' * (len(context) > MOST_UNTESTED)} are left out."
     )
     return Section(
         "rules", "Rules", lead, render("rules.html", **found._asdict(), objects=len(context))

@@ -13,11 +13,12 @@ from begriff.core.names import counted
 from begriff.core.sets import Sets
 from begriff.drawing.annotation import Annotation, annotated, attribute_lines
 from begriff.drawing.arrangement import layout
-from begriff.drawing.concepts import readable
 from begriff.drawing.diagram import Diagram, Node
+from begriff.drawing.readable import MOST_CONSIDERED, readable
 from begriff.drawing.scene import Scene
 from begriff.mining.concept import Concept, concept_of
 from begriff.mining.concepts import Concepts
+from begriff.order.lattice import concept_lattice
 from begriff.order.poset import ConceptOrder
 from begriff.web import sections
 
@@ -81,13 +82,13 @@ class View:
 
 def overview(context: Context, before: View | None = None) -> View:
     """The lattice or its iceberg. Concepts that `before` has too stay where they were."""
-    lattice = readable(context)
+    largest = concept_lattice(context, top=MOST_CONSIDERED)
+    lattice = readable(largest)
     annotation = annotated(lattice)
     homes = None if before is None else _homes(lattice, before)
     scale = None if before is None or homes is None else before.diagram.scale
     diagram = Diagram(lattice, annotation.nodes, layout(lattice, start=homes), scale)
-    total = f"{len(lattice):,}" if lattice.is_whole else sections.concept_count(context)
-    return View(lattice, annotation, diagram, total)
+    return View(lattice, annotation, diagram, sections.concept_count(context, largest))
 
 
 def _homes(concepts: Concepts, before: View) -> Floats | None:

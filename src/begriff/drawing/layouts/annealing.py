@@ -1,14 +1,16 @@
 """Simulated annealing of a drawing, by moving single nodes or whole sets of them."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from begriff.core.arrays import Floats, Ints, Longs, Words
 from begriff.core.bits import SCATTER, shift_down
-from begriff.core.jit import helper, kernel, routine
+from begriff.core.jit import helper, kernel
 from begriff.core.sets import Sets
 from begriff.drawing.layouts.cost import LEAST_RISE, Drawing, node_cost, place, whole_cost
+from begriff.drawing.layouts.spots import SPOTS, tally
 
 STAGES = 24
 COLD = 0.005
@@ -132,31 +134,50 @@ def _move_sets(
         if second < count:
             _shift(d, starts, items, second, -dx, -dy)
         limit = cost + _allowance(temperature, random)
-        new_cost = whole_cost(d, limit) if _is_valid(d, reach) else math.inf
+        is_valid = _is_within(d, reach) and _redraw_edges(d)
+        new_cost = whole_cost(d, limit) if is_valid else math.inf
         if new_cost <= limit:
             cost = new_cost
         else:
             _shift(d, starts, items, first, -dx, -dy)
             if second < count:
                 _shift(d, starts, items, second, dx, dy)
-
-
-@routine
-def _shift(d: Drawing, starts: Longs, items: Ints, chosen: int, dx: int, dy: int) -> None:
-    for entry in range(starts[chosen], starts[chosen + 1]):
-        node = items[entry]
-        place(d, node, d.x[node] + dx, d.y[node] + dy)
+    _redraw_edges(d)
 
 
 @helper
-def _is_valid(d: Drawing, reach: Floats) -> bool:
-    faults = 0
+def _shift(d: Drawing, starts: Longs, items: Ints, chosen: int, dx: int, dy: int) -> None:
+    """Moves the nodes alone, since it is quicker to redraw all edges than to find theirs."""
+    for entry in range(starts[chosen], starts[chosen + 1]):
+        d.x[items[entry]] += dx
+        d.y[items[entry]] += dy
+
+
+@helper
+def _redraw_edges(d: Drawing) -> bool:
+    """Returns whether they all rise."""
+    flat = 0
     for edge in range(d.edges):
-        faults += d.high_y[edge] - d.low_y[edge] < LEAST_RISE
-    for node in range(d.nodes):
-        x, y = d.x[node], d.y[node]
-        faults += (x < reach[0]) | (y < reach[1]) | (x > reach[2]) | (y > reach[3])
-    return faults == 0
+        lower, upper = d.lower[edge], d.upper[edge]
+        d.low_x[edge], d.high_x[edge] = d.x[lower], d.x[upper]
+        d.low_y[edge], d.high_y[edge] = low, high = d.y[lower], d.y[upper]
+        flat += high - low < LEAST_RISE
+    return flat == 0
+
+
+@helper
+def _is_within(d: Drawing, reach: Floats) -> bool:
+    outside = 0
+    for k in range(0, d.nodes, SPOTS):
+        outside += _beyond(d.nodes - k, d.x[k:], d.y[k:], reach[0], reach[1], reach[2], reach[3])[0]
+    return outside == 0
+
+
+@tally
+def _beyond(
+    _: int, x: Any, y: Any, left: float, bottom: float, right: float, top: float
+) -> tuple[int]:
+    return ((x < left) | (y < bottom) | (x > right) | (y > top),)
 
 
 @helper

@@ -3,7 +3,7 @@
 The unit is about one crossing. Points lie on a grid of whole numbers, so the geometry is exact.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from begriff.core.jit import helper, routine
 from begriff.core.sets import Sets
 from begriff.drawing.layouts.layered import GAP
 from begriff.drawing.layouts.order import Order
+from begriff.drawing.layouts.spots import SPOTS, Singles, padded, tally
 
 LEAST_RISE = 2
 # An edge that passes a node within TOUCHING seems to end there; within CLOSE it looks cramped.
@@ -44,20 +45,20 @@ class Drawing(NamedTuple):
     care: float
     """A factor on the prices of bad shape. A small drawing can afford a crossing to avoid them."""
     touching: float
-    x: Floats
-    y: Floats
-    home_x: Floats
-    home_y: Floats
+    x: Singles
+    y: Singles
+    home_x: Singles
+    home_y: Singles
     """Where a node should stay; NaN for one that is free."""
     alone: Floats
-    label_widths: Floats
+    label_widths: Singles
     lower: Ints
     upper: Ints
     rise: Floats
-    low_x: Floats
-    low_y: Floats
-    high_x: Floats
-    high_y: Floats
+    low_x: Singles
+    low_y: Singles
+    high_x: Singles
+    high_y: Singles
     edge_starts: Longs
     edges_at: Ints
     corners: Ints
@@ -72,8 +73,7 @@ class Drawing(NamedTuple):
             owners = np.repeat(np.arange(len(rows)), rows.shape[1])
             return Sets.from_pairs(rows.ravel(), owners, len(order), len(rows))
 
-        x, y = points.T.copy()
-        home_x, home_y = (np.full_like(points, np.nan) if homes is None else homes).T.copy()
+        home_x, home_y = map(padded, (np.full_like(points, np.nan) if homes is None else homes).T)
         lower, upper = order.covers.T.copy()
         rise = (order.levels[lower] - order.levels[upper]) * float(distance)
         care = min(max((60 / (len(lower) + 1)) ** 1.7, LEAST_CARE), MOST_CARE)
@@ -81,22 +81,28 @@ class Drawing(NamedTuple):
         alone = (np.bincount(order.levels) == 1)[order.levels] * float(homes is None)
         edges, diamonds = members(order.covers), members(order.diamonds)
         return cls(
-            len(order), len(lower), distance, care, touching, x, y, home_x, home_y, alone,
-            order.label_widths * GAP,
-            lower, upper, rise, x[lower], y[lower], x[upper], y[upper], edges.starts, edges.items,
-            order.diamonds, diamonds.starts, diamonds.items,
+            nodes=len(order), edges=len(lower), row_distance=distance, care=care, touching=touching,
+            home_x=home_x, home_y=home_y, alone=alone, label_widths=padded(order.label_widths * GAP),
+            lower=lower, upper=upper, rise=rise, edge_starts=edges.starts, edges_at=edges.items,
+            corners=order.diamonds, diamond_starts=diamonds.starts, diamonds_at=diamonds.items,
+            **_coordinates(points, lower, upper),
         )  # fmt: skip
 
     def at(self, points: Floats) -> "Drawing":
         """A copy with its nodes elsewhere."""
-        x, y = points.T.copy()
-        lower, upper = self.lower, self.upper
-        return self._replace(
-            x=x, y=y, low_x=x[lower], low_y=y[lower], high_x=x[upper], high_y=y[upper]
-        )
+        return self._replace(**_coordinates(points, self.lower, self.upper))
 
     def points(self) -> Floats:
-        return np.column_stack([self.x, self.y])
+        return np.column_stack([self.x, self.y])[: self.nodes].astype(float)
+
+
+def _coordinates(points: Floats, lower: Ints, upper: Ints) -> dict[str, Any]:
+    parts = {"": points, "low_": points[lower], "high_": points[upper]}
+    return {
+        prefix + axis: padded(values)
+        for prefix, part in parts.items()
+        for axis, values in zip("xy", part.T, strict=True)
+    }
 
 
 @helper
@@ -140,30 +146,26 @@ def whole_cost(d: Drawing, limit: float) -> float:
 @routine
 def _edge_cost(d: Drawing, edge: int, others: int) -> float:
     """Its shape, the nodes that it passes, and its crossings with the first `others` edges."""
-    x, y = d.low_x[edge], d.low_y[edge]
-    dx, dy = d.high_x[edge] - x, d.high_y[edge] - y
-    crossings = grazing = touching = close = 0
-    narrow = NARROW**2 * (dx * dx + dy * dy)
-    for other in range(others):
-        ax, ay = d.low_x[other] - x, d.low_y[other] - y
-        bx, by = d.high_x[other] - x, d.high_y[other] - y
-        side_a, side_b, turn = dx * ay - dy * ax, dx * by - dy * bx, ax * by - ay * bx
-        ours, theirs = side_a * side_b, turn * (turn + side_a - side_b)
-        crossings += (ours < 0) & (theirs < 0)
-        slight = (side_a - side_b) ** 2 < narrow * ((bx - ax) ** 2 + (by - ay) ** 2)
-        grazing += slight & (ours <= 0) & (theirs <= 0) & (ay < dy) & (by > 0) & (other != edge)
-    for node in range(d.nodes):
-        touches, is_close = _passes(d, dx, dy, d.x[node] - x, d.y[node] - y)
-        touching += touches
-        close += is_close
-    run = abs(dx)
-    plain = (run == 0) | (run == dy) | (2 * run == dy) | (run == 2 * dy)
+    x, y, top_x, top_y = d.low_x[edge], d.low_y[edge], d.high_x[edge], d.high_y[edge]
+    dx, dy = top_x - x, top_y - y
+    crossings = touching = close = 0
+    grazing = -1 if edge < others else 0  # it will meet itself
+    for k in range(0, others, SPOTS):
+        crossed, grazed = _meetings(
+            others - k, x, y, dx, dy, d.low_x[k:], d.low_y[k:], d.high_x[k:], d.high_y[k:]
+        )
+        crossings, grazing = crossings + crossed, grazing + grazed
+    for k in range(0, d.nodes, SPOTS):
+        touched, passed = _passes(d.nodes - k, x, y, top_x, top_y, d.x[k:], d.y[k:], d.touching**2)
+        touching, close = touching + touched, close + passed
+    wide = abs(dx)
+    plain = (wide == 0) | (wide == dy) | (2 * wide == dy) | (wide == 2 * dy)
     shape = (
         CLOSE_PASS * close
         + GRAZING * grazing
         + (0.0 if plain else ODD_SLOPE)
         + (0.0 if dy == d.rise[edge] else OFF_ROW)
-        + FLATNESS * max(run / dy - 1.5, 0.0)
+        + FLATNESS * max(wide / dy - 1.5, 0.0)
         + (WIDTH * dx * dx + STRETCH * (dy - d.rise[edge]) ** 2) / d.row_distance**2
     )
     return float(crossings + TOUCH * touching + d.care * shape)
@@ -172,40 +174,24 @@ def _edge_cost(d: Drawing, edge: int, others: int) -> float:
 @helper
 def _passing_cost(d: Drawing, node: int) -> float:
     touching = close = 0
-    for edge in range(d.edges):
-        x, y = d.low_x[edge], d.low_y[edge]
-        touches, is_close = _passes(
-            d, d.high_x[edge] - x, d.high_y[edge] - y, d.x[node] - x, d.y[node] - y
+    x, y, square = d.x[node], d.y[node], d.touching**2
+    for k in range(0, d.edges, SPOTS):
+        touched, passed = _passes(
+            d.edges - k, d.low_x[k:], d.low_y[k:], d.high_x[k:], d.high_y[k:], x, y, square
         )
-        touching += touches
-        close += is_close
+        touching, close = touching + touched, close + passed
     return TOUCH * touching + d.care * CLOSE_PASS * close
-
-
-@helper
-def _passes(d: Drawing, dx: float, dy: float, x: float, y: float) -> tuple[bool, bool]:
-    """Whether the edge from the origin to (dx, dy) touches (x, y), and whether it is close."""
-    square, along, aside = dx * dx + dy * dy, dx * x + dy * y, (dx * y - dy * x) ** 2
-    beside = (along > 0) & (along < square)
-    return beside & (aside < d.touching**2 * square), beside & (aside < CLOSE**2 * square)
 
 
 @helper
 def _place_cost(d: Drawing, node: int, others: int) -> float:
     """Its distance from home, and its nearness to the first `others` nodes."""
-    x, y = d.x[node], d.y[node]
-    collisions = crowding = clashes = 0
-    width = d.label_widths[node]
-    for other in range(others):
-        square = (d.x[other] - x) ** 2 + (d.y[other] - y) ** 2
-        collisions += (square < CRAMPED**2) & (other != node)
-        crowding += int(max(ROOM**2 - square, 0.0) ** 2) * (other != node)
-        side_by_side = (abs(d.y[other] - y) < LABEL_HEIGHT) & (d.label_widths[other] * width > 0)
-        clashes += (
-            side_by_side
-            & (2 * abs(d.x[other] - x) < width + d.label_widths[other])
-            & (other != node)
-        )
+    x, y, width = d.x[node], d.y[node], d.label_widths[node]
+    itself = -1 if node < others else 0
+    collisions, crowding, clashes = itself, itself * int(ROOM**4), itself * (width > 0)
+    for k in range(0, others, SPOTS):
+        hit, crowd, clash = _nearness(others - k, x, y, width, d.x[k:], d.y[k:], d.label_widths[k:])
+        collisions, crowding, clashes = collisions + hit, crowding + crowd, clashes + clash
     away = abs(x - d.home_x[node]) + abs(y - d.home_y[node])
     straying = STRAYING + away / 2 if away > 0 else 0.0
     shape = CROWDING * crowding / ROOM**4 + OFF_AXIS * d.alone[node] * abs(x)
@@ -222,3 +208,39 @@ def _diamond_cost(d: Drawing, diamond: int) -> float:
 @helper
 def _skew(d: Drawing, a: int, b: int, c: int, e: int) -> bool:
     return bool((d.x[b] - d.x[a]) * (d.y[e] - d.y[c]) != (d.y[b] - d.y[a]) * (d.x[e] - d.x[c]))
+
+
+@tally
+def _meetings(
+    _: int, x: float, y: float, dx: float, dy: float, x1: Any, y1: Any, x2: Any, y2: Any
+) -> tuple[int, int]:
+    """The edges from (x1, y1) to (x2, y2) that cross the one from (x, y), and that graze it."""
+    ax, ay, bx, by = x1 - x, y1 - y, x2 - x, y2 - y
+    side_a, side_b, turn = ay * dx - ax * dy, by * dx - bx * dy, ax * by - ay * bx
+    sine, ex, ey = side_a - side_b, bx - ax, by - ay
+    ours, theirs = side_a * side_b, turn * (turn + sine)
+    slight = sine * sine < (ex * ex + ey * ey) * ((dx * dx + dy * dy) * NARROW**2)
+    return (ours < 0) & (theirs < 0), slight & (ours <= 0) & (theirs <= 0) & (ay < dy) & (by > 0)
+
+
+@tally
+def _passes(
+    _: int, x1: Any, y1: Any, x2: Any, y2: Any, x: Any, y: Any, touching_square: float
+) -> tuple[int, int]:
+    """How often the edge from (x1, y1) to (x2, y2) touches (x, y), and how often it is close."""
+    dx, dy, x, y = x2 - x1, y2 - y1, x - x1, y - y1
+    square, along, cross = dx * dx + dy * dy, dx * x + dy * y, dx * y - dy * x
+    beside, aside = (along > 0) & (along < square), cross * cross
+    return beside & (aside < square * touching_square), beside & (aside < square * CLOSE**2)
+
+
+@tally
+def _nearness(
+    _: int, x: float, y: float, width: float, xs: Any, ys: Any, widths: Any
+) -> tuple[int, int, int]:
+    """The nodes that collide with one at (x, y), how they crowd it, and whose labels clash."""
+    dx, dy, reach = xs - x, ys - y, (widths + width) * 0.5
+    square = dx * dx + dy * dy
+    intrusion = (square - ROOM**2).at_most(0)
+    clash = (dy * dy < LABEL_HEIGHT**2) & (widths * width > 0) & (dx * dx < reach * reach)
+    return square < CRAMPED**2, intrusion * intrusion, clash

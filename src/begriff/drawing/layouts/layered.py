@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from begriff.core.arrays import Floats
+from begriff.core.arrays import Floats, Longs
 from begriff.drawing.layouts.order import Order
 
 SWEEPS = 12
@@ -23,22 +23,27 @@ def layered(order: Order, random: np.random.Generator | None = None) -> Floats:
     gaps = 2 * np.round(GAP / 2 * np.minimum(np.sqrt(sizes.max() / np.maximum(sizes, 1)), 2))
     rows = np.split(np.argsort(levels, kind="stable"), np.cumsum(sizes)[:-1])
     x = np.zeros(len(order)) if random is None else random.random(len(order))
-    neighbours = [[covers.take(row) for row in rows] for covers in (order.upper, order.lower)]
-
-    def arrange(level: int, sides: list[int]) -> None:
-        row = rows[level]
-        pull, count = x[row] * 1e-6, np.full(len(row), 1e-6)
-        for near in (neighbours[side][level] for side in sides):
-            pull += np.bincount(near.owners(), x[near.items], len(row))
-            count += near.sizes()
-        places = (np.arange(len(row)) - (len(row) - 1) / 2) * gaps[level]
-        x[row[np.argsort(pull / count, kind="stable")]] = places
-
-    downward = range(len(rows))
+    x[sizes[levels] == 1] = 0
+    crowded = [_Row(order, rows[level], gaps[level]) for level in np.flatnonzero(sizes > 1)]
     for sweep in range(SWEEPS):
-        for level in reversed(downward) if sweep % 2 else downward:
-            arrange(level, [sweep % 2] if sweep < SWEEPS - 3 else [0, 1])
+        for row in reversed(crowded) if sweep % 2 else crowded:
+            row.arrange(x, [sweep % 2] if sweep < SWEEPS - 3 else [0, 1])
     return np.column_stack([x, -levels * float(row_distance(order, int(sizes.max())))])
+
+
+class _Row:
+    def __init__(self, order: Order, nodes: Longs, gap: float) -> None:
+        self.nodes, self.places = nodes, (np.arange(len(nodes)) - (len(nodes) - 1) / 2) * gap
+        sides = order.upper.take(nodes), order.lower.take(nodes)
+        self.neighbours = [(near.owners(), near.items, near.sizes()) for near in sides]
+
+    def arrange(self, x: Floats, sides: list[int]) -> None:
+        """Sort it by the mean place of the neighbours above (side 0), below, or both."""
+        pull, count = x[self.nodes] * 1e-6, np.full(1, 1e-6)
+        for owners, neighbours, counts in (self.neighbours[side] for side in sides):
+            pull += np.bincount(owners, x[neighbours], len(self.nodes))
+            count = count + counts
+        x[self.nodes[(pull / count).argsort(kind="stable")]] = self.places
 
 
 def row_distance(order: Order, widest: float) -> int:

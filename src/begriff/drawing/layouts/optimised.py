@@ -65,7 +65,8 @@ def following(order: Order, homes: Floats, seed: int) -> Floats:
 
     settle(new, HOT, effort=0.4)
     settle(new | (clearances(order, drawing.points()) < TOUCHING), 0, effort=0.2)
-    return drawing.points()
+    # The search works in single precision, which must not shift a node that has stayed.
+    return np.where(drawing.points() == points.astype(np.float32), points, drawing.points())
 
 
 def _filled(order: Order, homes: Floats) -> Floats:
@@ -98,6 +99,8 @@ def _is_one_row(order: Order) -> bool:
 
 
 def _is_cubical(order: Order, down_sets: Sets) -> bool:
-    """Whether each edge adds exactly one vector, as in a distributive lattice."""
+    """Whether it has a bottom and each edge adds one vector, as in a distributive lattice."""
+    if np.count_nonzero(order.lower.sizes() == 0) != 1:
+        return False
     vectors = down_sets.frequencies()
     return bool((vectors[order.covers[:, 0]] - vectors[order.covers[:, 1]] == 1).all())

@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import combinations
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -71,17 +71,16 @@ class Order:
     @cached_property
     def diamonds(self) -> Ints:
         """Rows (bottom, left, top, right): the four-cycles that can be drawn as parallelograms."""
-        above = [set(covers.tolist()) for covers in self.upper]
-        found = [
-            (bottom, left, top, right)
-            for bottom, covers in enumerate(above)
-            for left, right in combinations(sorted(covers), 2)
-            for top in above[left] & above[right]
-        ]
-        # Three or more paths between the same two corners cannot all be parallelograms.
-        rows = np.array(found, np.int32).reshape(-1, 4)
-        _, group, sizes = np.unique(rows[:, ::2], axis=0, return_inverse=True, return_counts=True)
-        return np.asarray(rows[sizes[group] == 1])
+        above, found = _as_lists(self.upper), []
+        for bottom, covers in enumerate(above):
+            ways: dict[int, list[int]] = {}
+            for middle in covers:
+                for top in above[middle]:
+                    ways.setdefault(top, []).append(middle)
+            # Three or more paths between the same two corners cannot all be parallelograms.
+            pairs = sorted((middles, top) for top, middles in ways.items() if len(middles) == 2)
+            found += [(bottom, left, top, right) for (left, right), top in pairs]
+        return np.array(found, np.int32).reshape(-1, 4)
 
 
 def _as_pairs(covers: Iterable[Iterable[int]]) -> Positions | None:
@@ -96,14 +95,19 @@ def _as_pairs(covers: Iterable[Iterable[int]]) -> Positions | None:
 
 def _distances(before: Sets, after: Sets) -> Longs:
     """The longest path to each element from one that has nothing before it."""
-    distances = np.full(len(before), -1, np.int64)
-    waiting = before.sizes()
-    front, distance = np.flatnonzero(waiting == 0), 0
-    while len(front):
-        distances[front] = distance
-        reached, times = np.unique(after.take(front).items, return_counts=True)
-        waiting[reached] -= times
-        front, distance = reached[waiting[reached] == 0], distance + 1
-    if (distances < 0).any():
+    distances, waiting, following = [0] * len(before), before.sizes().tolist(), _as_lists(after)
+    reached = [element for element, count in enumerate(waiting) if not count]
+    for element in reached:
+        for other in following[element]:
+            waiting[other] -= 1
+            if not waiting[other]:
+                distances[other] = distances[element] + 1
+                reached.append(other)
+    if len(reached) < len(before):
         raise InputError("these covers run in a circle, so they are not those of an order")
-    return distances
+    return np.array(distances, np.int64)
+
+
+def _as_lists(sets: Sets) -> list[list[int]]:
+    items = sets.items.tolist()
+    return [items[start:stop] for start, stop in pairwise(sets.starts.tolist())]

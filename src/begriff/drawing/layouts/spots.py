@@ -1,0 +1,88 @@
+"""Geometry on sixteen points at a time, for kernels.
+
+A `tally` is arithmetic that runs once, at compile time, on stand-ins that write LLVM's vector code
+for 32-bit floats. Nothing is fused or reordered, so every processor gets the same results.
+"""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+import numpy as np
+from llvmlite import ir
+from numpy.typing import NDArray
+
+from begriff.core.arrays import Floats
+from begriff.core.jit import instruction
+from begriff.core.pointers import WORD, call
+
+SPOTS = 16
+Singles = NDArray[np.float32]
+_VECTOR = ir.VectorType(ir.FloatType(), SPOTS)
+_INDICES = ir.VectorType(ir.IntType(32), SPOTS)
+
+
+def padded(values: Floats) -> Singles:
+    """A copy from which a tally can read at any index."""
+    return np.concatenate([values, np.zeros(SPOTS)], dtype=np.float32)
+
+
+def tally(formula: Callable[..., tuple[Any, ...]]) -> Callable[..., tuple[int, ...]]:
+    """Let kernels call `formula(count, …)`, and get each of its results summed over the lanes.
+
+    An array stands for its first sixteen numbers, and a float for itself in every lane. Only the
+    first `count` lanes are summed. A comparison counts as 1 where it holds.
+    """
+
+    def emit(builder: Any, count: Any, *arguments: Any) -> Any:
+        last = _spread(builder, builder.trunc(count, _INDICES.element), _INDICES)
+        counted = builder.icmp_signed("<", _INDICES(list(range(SPOTS))), last)
+        results = formula(count, *(_Spots(builder, _vector(builder, each)) for each in arguments))
+        totals = ir.ArrayType(WORD, len(results))(ir.Undefined)
+        for index, result in enumerate(results):
+            totals = builder.insert_value(totals, _total(builder, result.vector, counted), index)
+        return totals
+
+    return cast(Callable[..., tuple[int, ...]], instruction(emit)(formula))
+
+
+def _operation(emit: Callable[..., Any], *sign: str) -> Callable[["_Spots", Any], "_Spots"]:
+    def apply(left: "_Spots", right: Any) -> "_Spots":
+        other = right.vector if isinstance(right, _Spots) else _VECTOR([float(right)] * SPOTS)
+        return _Spots(left.builder, emit(left.builder, *sign, left.vector, other))
+
+    return apply
+
+
+class _Spots:
+    def __init__(self, builder: Any, vector: Any) -> None:
+        self.builder, self.vector = builder, vector
+
+    __add__ = _operation(ir.IRBuilder.fadd)
+    __sub__ = _operation(ir.IRBuilder.fsub)
+    __mul__ = _operation(ir.IRBuilder.fmul)
+    __and__ = _operation(ir.IRBuilder.and_)
+    __or__ = _operation(ir.IRBuilder.or_)
+    __lt__ = _operation(ir.IRBuilder.fcmp_ordered, "<")
+    __le__ = _operation(ir.IRBuilder.fcmp_ordered, "<=")
+    __gt__ = _operation(ir.IRBuilder.fcmp_ordered, ">")
+    at_most = _operation(lambda b, x, top: b.select(b.fcmp_ordered("<", x, top), x, top))
+
+
+def _spread(builder: Any, value: Any, kind: Any) -> Any:
+    first = builder.insert_element(kind(ir.Undefined), value, WORD(0))
+    return builder.shuffle_vector(first, first, _INDICES([0] * SPOTS))
+
+
+def _vector(builder: Any, given: Any) -> Any:
+    if isinstance(given.type, ir.PointerType):
+        return builder.load(builder.bitcast(given, _VECTOR.as_pointer()), align=4)
+    return _spread(builder, builder.fptrunc(given, _VECTOR.element), _VECTOR)
+
+
+def _total(builder: Any, vector: Any, counted: Any) -> Any:
+    if vector.type != _VECTOR:
+        mask = builder.bitcast(builder.and_(vector, counted), ir.IntType(SPOTS))
+        return builder.zext(builder.ctpop(mask), WORD)
+    whole = builder.select(counted, builder.fptosi(vector, _INDICES), _INDICES([0] * SPOTS))
+    total = call(builder, f"llvm.vector.reduce.add.v{SPOTS}i32", _INDICES.element, whole)
+    return builder.sext(total, WORD)

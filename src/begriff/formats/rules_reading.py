@@ -2,94 +2,163 @@
 
 import io
 import re
-from collections.abc import Iterable, Mapping
-from itertools import chain
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, partial
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from begriff.core.context import Context
+from begriff.core.arrays import Floats
 from begriff.core.errors import InputError, notice
 from begriff.core.files import PathLike
+from begriff.core.names import Names
+from begriff.core.sets import Sets
+from begriff.core.support import whole_number
+from begriff.core.versions import versioned
 from begriff.formats.delimited import Delimited
 from begriff.formats.inputs import Input, naming
 from begriff.implications.coding import Coding
-from begriff.implications.implications import Implications, as_implications, support_array
+from begriff.implications.implications import (
+    Implications,
+    as_implications,
+    sides_of,
+    support_array,
+)
 from begriff.implications.rules import Rules
 from begriff.implications.syntax import NOTHING, parse_names, parse_rules, spell_rule
-from begriff.implications.transcript import versioned
 from begriff.scaling.words import tidy
 
 FORMAT, VERSION = "begriff-rules", 1
 _SIDES = ("premise", "conclusion")
 _MEASURES = ("support", "confidence", "lift")
 _CSV_HEADER = re.compile(rb"^(?![ \t]*#)(?!.*>)(?=.*\bpremise\b).*\bconclusion\b", re.I | re.M)
+# 1,200 objects and 1.200 objects are left to the user; a ratio may have a decimal comma.
+_COUNT, _RATIO = re.compile(r"\d+([.,]0)?"), re.compile(r"\d*[.,]?\d+([eE][-+]?\d+)?%?")
+_NOT_LISTS = "premise and conclusion must be lists of names"
 
-Row = Mapping[str, Any]
+Attributes = Iterable[object] | None
 
 
-def read_rules(path: PathLike, attributes: Iterable[object] | None = None) -> Implications | Rules:
+class _Columns(NamedTuple):
+    names: Names
+    premises: Sets
+    conclusions: Sets
+    supports: Floats
+    confidences: Floats
+    lifts: Floats
+    """A measure that is not given is NaN."""
+
+
+def read_rules(path: PathLike, attributes: Attributes = None) -> Implications | Rules:
     """Read rules that `bg.write` saved, or that were typed as `a, b -> c`, one on each line.
 
     Rules that have a confidence come back as association rules, and others as implications.
     Text and CSV know only the attributes that they mention; `attributes` gives the whole list.
     """
     with naming(path):
-        file = Input.load(path)
-        if file.data.startswith(b"PAR1"):
-            head, rows = _parquet(file)
-        elif file.extension == "json" or re.match(rb'\s*\{\s*"\w+"\s*:', file.head):
-            head = versioned(file.utf8, FORMAT, VERSION, "a file of rules")
-            rows = head.get("rules", [None])
-        elif _CSV_HEADER.search(file.head):
-            head, rows = {}, _csv(file)
-        else:
-            typed = parse_rules("\n".join(map(tidy, file.text.split("\n"))))
-            head, rows = {}, [rule._asdict() | measures for rule, measures in typed]
         try:
-            return _rules(head, rows, head.get("attributes") if attributes is None else attributes)
+            return _rules(*_read(Input.load(path), attributes))
         except InputError:
             raise
         except (AttributeError, KeyError, TypeError, ValueError, OverflowError) as error:
             raise InputError(f"has a rule with a field missing or wrong ({error!r})") from None
 
 
-def _parquet(file: Input) -> tuple[dict[str, Any], list[Any]]:
+def read_implications(path: PathLike, attributes: Attributes = None) -> Implications:
+    """`read_rules`, for those who go on to reason."""
+    with naming(path):
+        return as_implications(read_rules(path, attributes))
+
+
+def _read(file: Input, attributes: Attributes) -> tuple[Mapping[str, Any], _Columns]:
+    if file.content[:4] == b"PAR1":
+        return _parquet(file, attributes)
+    head: dict[str, Any] = {}
+    if file.extension == "json" or re.match(rb'\s*\{\s*"\w+"\s*:', file.head):
+        head = versioned(file.utf8, FORMAT, VERSION, "a file of rules")
+        rows = list(map(_json_row, head.pop("rules")))
+    elif _CSV_HEADER.search(file.head):
+        rows = list(_csv_rows(file))
+    else:
+        rows = parse_rules(map(tidy, file.text.split("\n")))
+    sides = sides_of(rows, head.get("attributes") if attributes is None else attributes)
+    supports, confidences, lifts = (np.array([row[k] for row in rows], float) for k in (2, 3, 4))
+    return head, _Columns(*sides, supports, confidences, lifts)
+
+
+def _json_row(rule: dict[str, Any]) -> Any:
+    premise, conclusion = rule["premise"], rule["conclusion"]
+    if type(premise) is not list or type(conclusion) is not list:
+        raise InputError(_NOT_LISTS)
+    return tuple(premise), tuple(conclusion), *map(rule.get, _MEASURES)
+
+
+def _parquet(file: Input, attributes: Attributes) -> tuple[Mapping[str, Any], _Columns]:
     import polars as pl
 
     from begriff.formats.parquet import read_frame
 
-    rows = read_frame(file).to_dicts()
-    head = pl.read_parquet_metadata(io.BytesIO(file.data)).get(FORMAT)
-    return (versioned(head, FORMAT, VERSION, "a file of rules") if head else {}), rows
+    frame = read_frame(file)
+    text = pl.read_parquet_metadata(io.BytesIO(file.data)).get(FORMAT)
+    head = versioned(text, FORMAT, VERSION, "a file of rules") if text else {}
+    if not all(isinstance(frame.schema.get(side), pl.List) for side in _SIDES):
+        raise InputError(_NOT_LISTS)
+    try:
+        sides = pl.concat([frame[side].cast(pl.List(pl.String)) for side in _SIDES])
+        measures = frame.select(
+            pl.col(name).cast(float) if name in frame else pl.lit(None, float).alias(name)
+            for name in _MEASURES
+        )
+    except pl.exceptions.PolarsError as error:
+        raise ValueError(str(error).splitlines()[0]) from None
+    sizes = sides.list.len()
+    members = sides.filter(sizes > 0).explode()
+    if sides.has_nulls() or members.has_nulls():
+        raise InputError(_NOT_LISTS)
+    attributes = head.get("attributes") if attributes is None else attributes
+    names = Names(
+        members.unique(maintain_order=True) if attributes is None else attributes, "attribute"
+    )
+    positions = members.cast(pl.Enum(names.series), strict=False)
+    names.positions(members.filter(positions.is_null()).head(1), "attribute")
+    owners = np.repeat(np.arange(len(sides)), sizes.to_numpy())
+    both = Sets.from_pairs(owners, positions.to_physical().to_numpy(), len(sides), len(names))
+    premises, conclusions = both.slice(0, len(frame)), both.slice(len(frame), len(both))
+    numbers = (np.broadcast_to(column.to_numpy(), len(frame)).copy() for column in measures)
+    return head, _Columns(names, premises, conclusions.difference(premises), *numbers)
 
 
-def _csv(file: Input) -> list[Any]:
-    records = [(line, list(map(tidy, cells))) for line, cells in Delimited(file).records()]
-    headers = {line: cells for line, cells in records if set(_SIDES) <= set(map(str.lower, cells))}
-    if not headers:
+def _csv_rows(file: Input) -> Iterator[Any]:
+    records = (record for record in Delimited(file).records() if tidy("".join(record.cells)))
+    for _, header in records:
+        if set(_SIDES) <= set(titles := [tidy(title).lower() for title in header]):
+            break
+    else:
         raise InputError("needs a header with the columns premise and conclusion")
-    first, header = min(headers.items())
-    titles = [title.lower() for title in header]
-    columns = {name: titles.index(name) for name in _SIDES + _MEASURES if name in titles}
+    places = [titles.index(name) if name in titles else -1 for name in _SIDES + _MEASURES]
+    readers = [cache(partial(_cell, name)) for name in _SIDES + _MEASURES]
     # Files that were joined repeat their header. Without measures, that could be a rule as well.
-    repeat = header if len(columns) > len(_SIDES) else None
-    body = [(line, cells) for line, cells in records if line > first and any(cells)]
-    rows = []
-    for line, cells in body:
+    repeat = list(map(tidy, header)) if max(places[2:]) >= 0 else [None]
+    for record, following in pairwise(chain(records, [None])):
+        assert record is not None
+        line, cells = record
         try:
-            if len(cells) <= max(columns.values()) or any(cells[len(titles) :]):
+            if len(cells) <= max(places) or tidy("".join(cells[len(titles) :])):
                 raise InputError(f"this row has {len(cells)} cells, and the header {len(titles)}")
-            if line == body[-1][0] and not cells[columns["conclusion"]]:
+            if following is None and not tidy(cells[places[1]]):
                 notice(f"line {line} has no conclusion, and is left out as a total or a note")
-            elif cells != repeat:
-                rows.append({name: _cell(name, cells[place]) for name, place in columns.items()})
+            elif tidy(cells[0]) != repeat[0] or list(map(tidy, cells)) != repeat:
+                cells.append("")  # for the columns that are absent
+                yield tuple(
+                    [read(cells[place]) for read, place in zip(readers, places, strict=True)]
+                )
         except InputError as error:
             raise InputError(error.cause, line=line) from None
-    return rows
 
 
 def _cell(column: str, text: str) -> Any:
+    text = tidy(text)
     if column in _SIDES:
         # A blank may also be a merged cell, which means "as above".
         if not text:
@@ -97,40 +166,27 @@ def _cell(column: str, text: str) -> Any:
         return parse_names(text)
     if not text:
         return None
-    # 1,200 objects and 1.200 objects are left to the user; a ratio may have a decimal comma.
-    whole = column == "support"
-    if not re.fullmatch(r"\d+([.,]0)?" if whole else r"\d*[.,]?\d+([eE][-+]?\d+)?%?", text):
-        raise InputError(f"the {column} {text!r} is not a plain {'count' if whole else 'number'}")
+    pattern, kind = (_COUNT, "count") if column == "support" else (_RATIO, "number")
+    if not pattern.fullmatch(text):
+        raise InputError(f"the {column} {text!r} is not a plain {kind}")
     return float(text.rstrip("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
 
 
-def _rules(head: Row, rows: list[Row], attributes: Iterable[object] | None) -> Implications | Rules:
-    sides = list(chain.from_iterable((row["premise"], row["conclusion"]) for row in rows))
-    if not all(isinstance(side, list | tuple) for side in sides):
-        raise InputError("premise and conclusion must be lists of names")
-    both = Context.from_sets(sides, attributes)
-    premises, conclusions = (both.rows.take(np.arange(k, len(both), 2)) for k in (0, 1))
-    supports, confidences, lifts = (
-        np.array([row.get(name) for row in rows], float) for name in _MEASURES
-    )
-    names, conclusions = both.attribute_names, conclusions.difference(premises)
+def _rules(head: Mapping[str, Any], columns: _Columns) -> Implications | Rules:
+    names, premises, conclusions, supports, confidences, lifts = columns
+    counts = support_array(supports)
     if head.get("kind") != "association rules" and np.isnan(confidences).all():
         coding = Coding.plain(names)
         packed = coding.pack(premises), coding.pack(conclusions)
-        counts = support_array([row.get("support") for row in rows])
         return Implications.of(coding, *packed, counts, head.get("direct") is True)
     rated = (supports >= 0) & (confidences > 0) & (confidences <= 1) & (lifts > 0)
-    if not rated.all():
-        row = rows[rated.argmin()]
+    for wrong in np.flatnonzero(~rated)[:1]:
         raise InputError(
             "every association rule needs a support, a confidence up to 1 and a lift, "
-            f"unlike {spell_rule(row['premise'], row['conclusion'])}"
+            f"unlike {spell_rule(names.at(premises[wrong]), names.at(conclusions[wrong]))}"
         )
-    measures = supports.astype(np.int64), confidences, lifts
-    return Rules(names, premises, conclusions, *measures, head.get("objects"))
-
-
-def read_implications(path: PathLike, attributes: Iterable[object] | None = None) -> Implications:
-    """`read_rules`, for those who go on to reason."""
-    with naming(path):
-        return as_implications(read_rules(path, attributes))
+    objects = head.get("objects")
+    if objects is not None:
+        whole_number(objects, "the number of objects", int(supports.max(initial=0)))
+    assert counts is not None
+    return Rules(names, premises, conclusions, counts, confidences, lifts, objects)

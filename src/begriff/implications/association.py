@@ -7,19 +7,21 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from begriff.core.arrays import Longs, Positions, offsets
-from begriff.core.context import Context
+from begriff.core.arrays import Longs, Positions
+from begriff.core.context import Context, require_context
 from begriff.core.errors import InputError
-from begriff.core.names import unknown
+from begriff.core.names import Selection, unknown
 from begriff.core.sets import Sets
 from begriff.core.support import Support, exact_share, thread_count
 from begriff.implications.canonical import canonical_basis
 from begriff.implications.coding import Coding
+from begriff.implications.essential import are_essential, only_within
 from begriff.implications.gathering import gather
 from begriff.implications.hitting import hitting_sets, transversal_problem
 from begriff.implications.itemsets import SLICE, all_itemsets, count_from, iceberg
 from begriff.implications.kernel import subsets
 from begriff.implications.kernel.found import Found
+from begriff.implications.kernel.lists import split, without_each
 from begriff.implications.kernel.table import derive, new_table
 from begriff.implications.rules import Rules
 from begriff.order.lattice import Lattice
@@ -28,12 +30,15 @@ from begriff.order.lookup import Lookup
 Basis = Literal["luxenburger", "min-max", "all"]
 
 
-class _Counts(NamedTuple):
-    premises: Sets
-    conclusions: Sets
+class _Pairs(NamedTuple):
+    """Rules, as indices into a list of sets with their supports."""
+
+    sets: Sets
     supports: Positions
-    premise_supports: Positions
-    conclusion_supports: Positions | None = None
+    premises: Positions
+    wholes: Positions
+    """The premises together with their conclusions."""
+    conclusions: Positions | None = None
 
 
 def association_rules(
@@ -42,6 +47,9 @@ def association_rules(
     min_confidence: float | Fraction,
     basis: Basis = "luxenburger",
     threads: int | None = None,
+    *,
+    min_lift: float = 0,
+    attributes: Selection | None = None,
 ) -> Rules:
     """Rules that enough objects back up, by falling support and then by falling confidence.
 
@@ -50,6 +58,9 @@ def association_rules(
     - "min-max": from each minimal generator to each intent that holds it (Bastide et al., 2000).
       Any rule has one of these with equal support and confidence that asks less and says more.
     - "all": every rule with two sides that are not empty, as Apriori lists them.
+
+    Of these, `min_lift` keeps the rules with that lift, and `attributes` those that conclude one
+    of the attributes given.
 
     >>> baskets = Context.from_sets([["tea", "milk"], ["tea", "milk"], ["tea"], ["jam"]])
     >>> for rule in association_rules(baskets, min_support=2, min_confidence=0.6):
@@ -61,21 +72,40 @@ def association_rules(
     bases = {"luxenburger": _luxenburger, "min-max": _min_max, "all": _all}
     if basis not in bases:
         raise InputError(unknown(str(basis), list(bases), "basis"))
-    confidence = _confidence(min_confidence)
-    counts = bases[basis](iceberg(context, min_support, threads), confidence, thread_count(threads))
+    if isinstance(min_lift, bool) or not isinstance(min_lift, Real) or not float(min_lift) >= 0:
+        raise InputError(f"min_lift is {min_lift!r}, but must be a number, 0 or more")
+    require_context(context)
+    wanted = None if attributes is None else context.attribute_positions(attributes)
+    confidence, workers = _confidence(min_confidence), thread_count(threads)
+    pairs = bases[basis](iceberg(context, min_support, workers), confidence, workers)
+    rules = _rated(context, pairs, wanted, workers)
+    return rules.take(np.flatnonzero(rules.lifts >= float(min_lift))) if min_lift else rules
 
-    supports = counts.supports.astype(np.int64)
-    conclusion_supports = counts.conclusion_supports
-    if conclusion_supports is None:
-        conclusion_supports = context.by_attribute.supports(counts.conclusions, threads)
-    confidences = supports / counts.premise_supports
-    lifts = (
-        supports * len(context) / (counts.premise_supports.astype(np.int64) * conclusion_supports)
-    )
-    sides = counts.premises, counts.conclusions
-    rules = Rules(context.attribute_names, *sides, supports, confidences, lifts, len(context))
+
+def _rated(context: Context, pairs: _Pairs, wanted: Positions | None, threads: int) -> Rules:
+    supports = pairs.supports.astype(np.int64)
     # Among rules of one support, confidence falls as the premise's support rises.
-    return rules.take(np.argsort((-supports << 32) + counts.premise_supports, kind="stable"))
+    order = np.argsort((-supports[pairs.wholes] << 32) + supports[pairs.premises], kind="stable")
+    if wanted is not None:
+        having = pairs.sets.sums(np.isin(np.arange(pairs.sets.width), wanted))
+        order = order[(having[pairs.wholes] > having[pairs.premises])[order]]
+    parts, wholes = pairs.premises[order], pairs.wholes[order]
+    premises, conclusions = split(pairs.sets, parts, wholes)
+    both, left = supports[wholes], supports[parts]
+    if pairs.conclusions is None:
+        right = _supports(context, conclusions, threads)
+    else:
+        right = supports[pairs.conclusions[order]]
+    measures = both, both / left, both * len(context) / (left * right)
+    return Rules(context.attribute_names, premises, conclusions, *measures, len(context))
+
+
+def _supports(context: Context, conclusions: Sets, threads: int) -> Longs:
+    """Most conclusions are a single attribute, whose objects need no counting."""
+    supports = context.columns.sizes()[conclusions.items[conclusions.starts[:-1]]]
+    longer = np.flatnonzero(conclusions.sizes() > 1)
+    supports[longer] = context.by_attribute.supports(conclusions.take(longer), threads)
+    return supports
 
 
 def _confidence(share: float | Fraction) -> Fraction:
@@ -89,23 +119,29 @@ def _least_support(premise_supports: Positions, confidence: Fraction) -> Longs:
     return -(-premise_supports.astype(np.int64) * confidence.numerator // confidence.denominator)
 
 
-def _luxenburger(lattice: Lattice, confidence: Fraction, _: int) -> _Counts:
-    supports, intents = lattice.supports, lattice.intents()
-    lower, upper = lattice.covers.T
-    confident = supports[lower] >= _least_support(supports[upper], confidence)
-    lower, upper = lower[confident], upper[confident]
-    premises = intents.take(upper)
-    exact = canonical_basis(lattice.context, lattice.min_support)
+def _essential_part(lattice: Lattice) -> tuple[Longs, Context]:
+    """The concepts that are not essential, and the context that the others need."""
+    intents = lattice.intents()
+    essential = are_essential(intents)
+    part = only_within(lattice.context, intents.take(np.flatnonzero(essential)))
+    return np.flatnonzero(~essential), part
+
+
+def _luxenburger(lattice: Lattice, confidence: Fraction, threads: int) -> _Pairs:
+    supports, (lower, upper) = lattice.supports, lattice.covers.T
+    confident = supports[lower] >= _least_support(supports, confidence)[upper]
+    exact = canonical_basis(_essential_part(lattice)[1], lattice.min_support, threads)
     assert exact.supports is not None
-    return _Counts(
-        Sets.concatenate([exact.premises(), premises]),
-        Sets.concatenate([exact.conclusions(), intents.take(lower).difference(premises)]),
-        np.concatenate([exact.supports, supports[lower]]),
-        np.concatenate([exact.supports, supports[upper]]),
+    numbers = len(lattice) + np.arange(len(exact))
+    return _Pairs(
+        Sets.concatenate([lattice.intents(), exact.premises(), exact.wholes()]),
+        np.concatenate([supports, exact.supports, exact.supports]),
+        np.concatenate([numbers, upper[confident]]),
+        np.concatenate([numbers + len(exact), lower[confident]]),
     )
 
 
-def _min_max(lattice: Lattice, confidence: Fraction, threads: int) -> _Counts:
+def _min_max(lattice: Lattice, confidence: Fraction, threads: int) -> _Pairs:
     supports, intents, lower = lattice.supports, lattice.intents(), lattice.lower
     keys, concepts = _keys(lattice, threads)
     least = _least_support(supports[concepts], confidence)
@@ -122,14 +158,13 @@ def _min_max(lattice: Lattice, confidence: Fraction, threads: int) -> _Counts:
 
     (rows,) = gather(search, [2], lattice.min_support, len(lattice.context), "rule")
     key, whole = rows[keys.sizes()[rows[:, 0]] < sizes[rows[:, 1]]].T
-    premises = keys.take(key)
-    conclusions = intents.take(whole).difference(premises)
-    return _Counts(premises, conclusions, supports[whole], supports[concepts[key]])
+    sets = Sets.concatenate([intents, keys])
+    return _Pairs(sets, np.append(supports, supports[concepts]), len(lattice) + key, whole)
 
 
 def _keys(lattice: Lattice, threads: int) -> tuple[Sets, Longs]:
     """The minimal generators of all the intents, and the concept of each."""
-    context = lattice.context
+    own_keys, context = _essential_part(lattice)
     coding = Coding.rarest_first(context, lattice.min_support)
     table = new_table(context.rows, coding.positions)
     problem = transversal_problem(table, coding.bits)._replace(keys=True)
@@ -140,15 +175,18 @@ def _keys(lattice: Lattice, threads: int) -> tuple[Sets, Longs]:
         yield from hitting_sets(problem._replace(min_support=threshold), threads)
 
     (keys,) = gather(search, [coding.words], lattice.min_support, len(context), "generator")
-    closures = coding.unpack(derive(table, keys)[0])
-    return coding.unpack(keys), Lookup(lattice.intents()).find(closures)
+    closures, intents = derive(table, keys)[0], lattice.intents()
+    smaller = (closures != keys).any(axis=1)
+    concepts = Lookup(intents).find(coding.unpack(closures[smaller]))
+    found = Sets.concatenate([coding.unpack(keys[smaller]), intents.take(own_keys)])
+    return found, np.append(concepts, own_keys)
 
 
-def _all(lattice: Lattice, confidence: Fraction, _: int) -> _Counts:
+def _all(lattice: Lattice, confidence: Fraction, _: int) -> _Pairs:
     itemsets = all_itemsets(lattice)
     sets, supports = itemsets.sets, itemsets.supports
     most = supports * confidence.denominator // confidence.numerator
-    table = subsets.Itemsets(sets.starts, _without_each(sets), supports, most)
+    table = subsets.Itemsets(sets.starts, without_each(sets), supports, most)
     sizes = sets.sizes()
 
     def search(threshold: int) -> Iterator[Found]:
@@ -159,20 +197,7 @@ def _all(lattice: Lattice, confidence: Fraction, _: int) -> _Counts:
             yield Found((out[:count].copy(),), whole / stop, _bytes(sizes[out[:count, 1]]))
 
     (rows,) = gather(search, [3], lattice.min_support, len(lattice.context), "rule")
-    premise, whole, conclusion = rows.T
-    sides = sets.take(premise), sets.take(conclusion)
-    return _Counts(*sides, supports[whole], supports[premise], supports[conclusion])
-
-
-def _without_each(itemsets: Sets) -> Longs:
-    """For each member of each itemset, the index of the itemset that is left without it."""
-    lookup, found = Lookup(itemsets), [np.empty(0, np.int64)]
-    for first in range(0, len(itemsets), 1 << 13):
-        part = itemsets.slice(first, min(first + (1 << 13), len(itemsets)))
-        copies = part.take(part.owners())
-        members = Sets(offsets(np.ones(len(part.items), np.int64)), part.items, part.width)
-        found.append(lookup.find(copies.difference(members)))
-    return np.concatenate(found)
+    return _Pairs(sets, supports, *rows.T)
 
 
 def _bytes(sizes: Longs) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from begriff.core.arrays import Bools, Longs, Words, words_for
 from begriff.core.context import Context
 from begriff.core.names import Names, Selection
 from begriff.core.sets import Sets
+from begriff.implications.kernel.words import as_sets, flags
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class Coding:
 
     @cached_property
     def everything(self) -> Words:
-        return self.pack_one(self.names.all)
+        return self._where(np.ones(len(self.names), bool))
 
     def pack(self, sets: Sets) -> Words:
         what = f"{len(sets):,} sets of {self.bits:,} attributes"
@@ -52,24 +53,35 @@ class Coding:
     def pack_one(self, attributes: Selection) -> Words:
         chosen = np.zeros(len(self.names), bool)
         chosen[self.names.positions(attributes, "attribute")] = True
-        flags = np.zeros(64 * self.words, bool)
-        flags[: self.bits] = chosen[self.positions]
-        return np.packbits(flags, bitorder="little").view(np.int64)
+        return self._where(chosen)
+
+    def shared_by(self, sets: Sets) -> Words:
+        return self._where(sets.frequencies() == len(sets))
+
+    def _where(self, chosen: Bools) -> Words:
+        bits = np.zeros(64 * self.words, bool)
+        bits[: self.bits] = chosen[self.positions]
+        return np.packbits(bits, bitorder="little").view(np.int64)
 
     def unpack(self, rows: Words) -> Sets:
-        owners, bits = set_bits(rows)
-        return Sets.from_pairs(owners, self.positions[bits], len(rows), len(self.names))
+        return as_sets(rows, *self._in_context_order, len(self.names))
+
+    @cached_property
+    def _in_context_order(self) -> tuple[Longs, Longs]:
+        ordered = np.sort(self.positions)
+        return np.searchsorted(ordered, self.positions), ordered
 
     def spell(self, row: Words) -> tuple[str, ...]:
         """The names in one set, in context order."""
-        return self.names.at(np.sort(self.positions[_flags(row)[: self.bits]]))
+        return self.names.at(np.sort(self.positions[flags(row)[: self.bits]]))
+
+    def in_parts(self, rows: Words) -> Iterator[Sets]:
+        """`unpack`, a few megabytes at a time."""
+        step = 1 + (1 << 15) // self.words
+        return (self.unpack(rows[first : first + step]) for first in range(0, len(rows), step))
 
     def spell_each(self, rows: Words) -> Iterator[tuple[str, ...]]:
-        """`spell` for many sets, a few thousand at a time."""
-        for first in range(0, len(rows), 4096):
-            sets = self.unpack(rows[first : first + 4096])
-            names = self.names.at(sets.items)
-            yield from (names[start:stop] for start, stop in pairwise(sets.starts.tolist()))
+        return chain.from_iterable(spelled(self.names, part) for part in self.in_parts(rows))
 
     def including(self, attributes: tuple[str, ...]) -> "Coding":
         """This coding, with further bits for those of the attributes that have none."""
@@ -89,31 +101,25 @@ class Coding:
 
     def recode(self, rows: Words, source: "Coding") -> Words:
         """Sets from any other coding, matched by name."""
+        if source is self:
+            return rows
         used = source.spell(np.bitwise_or.reduce(rows))
         moved = np.zeros(len(source.names), np.int64)
         moved[source.names.positions(used, "attribute")] = self.names.positions(used, "attribute")
-        owners, bits = set_bits(rows)
-        positions = moved[source.positions[bits]]
-        return self.pack(Sets.from_pairs(owners, positions, len(rows), len(self.names)))
+        return self.pack(Coding(self.names, moved[source.positions]).unpack(rows))
 
 
-def set_bits(rows: Words) -> tuple[Longs, Longs]:
-    """The row and the place of every set bit, in order."""
-    words = rows.reshape(-1)
-    used = np.flatnonzero(words)
-    found = np.flatnonzero(_flags(words[used]))
-    return np.divmod(used[found >> 6] << 6 | found & 63, 64 * rows.shape[1])
+def spelled(names: Names, sets: Sets) -> Iterator[tuple[str, ...]]:
+    """The names in each set. They are looked up for many sets at a time."""
 
+    def part(first: int) -> Iterator[tuple[str, ...]]:
+        some = sets.slice(first, first + 512)
+        words, starts = names.at(some.items), some.starts.tolist()
+        return map(words.__getitem__, map(slice, starts, starts[1:]))
 
-def sizes_of(rows: Words) -> Longs:
-    sizes: Longs = np.bitwise_count(rows.view(np.uint64)).sum(axis=-1, dtype=np.int64)
-    return sizes
+    return chain.from_iterable(map(part, range(0, len(sets), 512)))
 
 
 def within(rows: Words, others: Words) -> Bools:
     """Which of the sets are subsets of the others."""
     return np.asarray(~(rows & ~others).any(axis=-1))
-
-
-def _flags(words: Words) -> Bools:
-    return np.unpackbits(words.view(np.uint8), bitorder="little").view(bool)

@@ -10,9 +10,8 @@ from begriff.core.errors import InputError
 from begriff.core.files import PathLike
 from begriff.implications.exploration import Exploration
 from begriff.implications.implications import RulesLike
-from begriff.implications.syntax import Implication
+from begriff.implications.syntax import Implication, as_implication
 from begriff.implications.transcript import Counterexample
-from begriff.implications.verdict import holds
 
 Expert = Callable[[Implication], tuple[Any, ...] | bool | None]
 
@@ -59,7 +58,15 @@ def table_expert(domain: Context) -> Expert:
     require_context(domain)
 
     def answer(question: Implication) -> Counterexample | None:
-        failures = holds(domain, question).counterexamples
-        return Counterexample(failures[0], domain[failures[0]]) if failures else None
+        premise, conclusion, _ = as_implication(question)
+        subjects, obeying = (
+            domain.by_attribute.extent(domain.attribute_positions(names))
+            for names in (premise, premise + conclusion)
+        )
+        if len(subjects) == len(obeying):
+            return None
+        first = subjects[np.append(subjects[: len(obeying)] != obeying, True).argmax()]
+        (name,) = domain.object_names.at(np.array([first]))
+        return Counterexample(name, domain.attribute_names.at(domain.rows[first]))
 
     return answer

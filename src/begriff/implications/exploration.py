@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,14 +14,16 @@ from begriff.core.errors import InputError
 from begriff.core.files import PathLike, replacing
 from begriff.core.names import Selection, counted, listed
 from begriff.core.progress import Progress
+from begriff.core.sets import Sets
 from begriff.implications import transcript
+from begriff.implications.background import checked_background
 from begriff.implications.coding import Coding
-from begriff.implications.evidence import Evidence, Row, as_mask, members
-from begriff.implications.implications import Implications, RulesLike, as_implications
+from begriff.implications.evidence import Evidence, Row, members
+from begriff.implications.implications import Implications, RulesLike
+from begriff.implications.kernel.words import as_mask
 from begriff.implications.reasoner import Reasoner
 from begriff.implications.syntax import Implication, as_names, parse_names
 from begriff.implications.transcript import Answer, Counterexample
-from begriff.implications.verdict import require_background
 
 
 class Exploration:
@@ -44,11 +47,9 @@ class Exploration:
         state: PathLike | None = None,
     ) -> None:
         self.start = _as_context(start)
-        self.background = as_implications(background)
-        require_background(self.start, self.background)
+        self.background = checked_background(self.start, background)
         self._coding = Coding.plain(self.start.attribute_names)
         self._state = state
-        self._head = transcript.head(self.start, self.background)
         self._stamp = _stamp(state)
         if state is not None and self._stamp is not None:
             self._replay(self._saved_answers(state))
@@ -71,9 +72,11 @@ class Exploration:
         return resumed
 
     def to_json(self) -> str:
+        """The text of a state file."""
         return transcript.joined(self._head, self._lines).decode()
 
     def save(self, path: PathLike) -> None:
+        """Write a state file, from which `load` goes on."""
         if self._state is not None and Path(path).resolve() == Path(self._state).resolve():
             self._keep(self._lines)
         else:
@@ -81,6 +84,7 @@ class Exploration:
 
     @property
     def attributes(self) -> tuple[str, ...]:
+        """The attributes that are explored."""
         return self.start.attributes
 
     @cached_property
@@ -90,12 +94,13 @@ class Exploration:
         Its premise is the first set, in lectic order, that respects the rules and may imply more.
         """
         last = self._mask(self._answers[-1].question.premise if self._answers else ())
+        runs = self._reasoner.closed_sets(self._words([last])[0])
         with Progress("Finding a question") as progress:
-            for step, words in enumerate(self._reasoner.closed_sets(self._words([last])[0]), 1):
-                premise = as_mask(words.tobytes())
-                conclusion, support = self._evidence.unrefuted(premise)
+            for step, premise in enumerate(map(as_mask, chain.from_iterable(runs)), 1):
+                conclusion, extent = self._evidence.unrefuted(premise)
                 if conclusion and (conclusion := self._possible(premise, conclusion)):
-                    return Implication(self._names(premise), self._names(conclusion), support)
+                    sides = self._names(premise), self._names(conclusion)
+                    return Implication(*sides, extent.bit_count())
                 if step % 256 == 0:
                     share = sum(0.5 ** (bit + 1) for bit in members(premise))
                     progress.update(share, f"{step:,} sets need none")
@@ -103,6 +108,7 @@ class Exploration:
 
     @property
     def finished(self) -> bool:
+        """Whether no question is left."""
         return self.question is None
 
     @property
@@ -122,9 +128,10 @@ class Exploration:
     @property
     def context(self) -> Context:
         """The objects, given and added, with the crosses that are stated or follow from a rule."""
-        rows = self._evidence.rows
-        crosses = self._coding.unpack(self._words([row.has for row in rows.values()]))
-        return Context(crosses, list(rows), self.start.attribute_names)
+        start, added = self.start, self._evidence.added
+        crosses = self._coding.unpack(self._words([row.has for row in added.values()]))
+        rows = Sets.concatenate([start.rows, crosses])
+        return Context(rows, (*start.objects, *added), start.attribute_names)
 
     @property
     def unknown(self) -> dict[str, tuple[str, ...]]:
@@ -139,7 +146,7 @@ class Exploration:
         if partial:
             trial = Reasoner(self._coding, *self._reasoner.rules)
             trial.add(self._words([premise]), self._words([conclusion]))
-            self._require_respected(trial, {name: self._evidence.rows[name] for name in partial})
+            self._require_respected(trial, {name: self._evidence.added[name] for name in partial})
         self._answer(Answer(question, None))
 
     def reject(self, name: object, attributes: Selection, unknown: Selection = ()) -> None:
@@ -155,7 +162,7 @@ class Exploration:
         if both := has & open_cells:
             raise InputError(f"{self._listed(both)} cannot be both present and unknown")
         example = Counterexample(name, self._names(has), self._names(open_cells))
-        new, old = self._row(example), self._evidence.rows.get(name, Row(0, 0))
+        new, old = self._row(example), self._evidence.row(name)
         if clash := (new.has & old.lacks) | (new.lacks & old.has):
             raise InputError(
                 f"there is an object {name!r} already, which differs in {self._listed(clash)}"
@@ -192,6 +199,10 @@ class Exploration:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Exploration.from_json, (self.to_json(),)
+
+    @cached_property
+    def _head(self) -> bytes:
+        return transcript.head(self.start, self.background)
 
     def _open_question(self) -> Implication:
         if self.question is None:
@@ -250,15 +261,15 @@ class Exploration:
         """Fill in the crosses that the rules now imply, and forget the old question."""
         vars(self).pop("question", None)
         evidence, partial = self._evidence, list(self._evidence.partial)
-        closures = self._closures(self._reasoner, [evidence.rows[name].has for name in partial])
+        closures = self._closures(self._reasoner, [evidence.added[name].has for name in partial])
         for name, closure in zip(partial, closures, strict=True):
-            if closure != evidence.rows[name].has:
+            if closure != evidence.added[name].has:
                 evidence.learn(name, Row(closure, 0))
 
     def _possible(self, premise: int, conclusion: int) -> int:
         """The conclusion without what an object with the premise cannot have, by the rules."""
         for name in self._evidence.partial:
-            row = self._evidence.rows[name]
+            row = self._evidence.added[name]
             if not premise & ~row.has:
                 trials = [1 << bit for bit in members(conclusion & ~row.has)]
                 closures = self._closures(self._reasoner, [row.has | trial for trial in trials])
@@ -277,9 +288,7 @@ class Exploration:
                 raise InputError(f"{name!r} lacks {broken[0]}, which breaks {which}")
 
     def _closures(self, rules: Reasoner, masks: list[int]) -> list[int]:
-        return (
-            [as_mask(words.tobytes()) for words in rules.close(self._words(masks))] if masks else []
-        )
+        return list(map(as_mask, rules.close(self._words(masks)))) if masks else []
 
     def _row(self, example: Counterexample) -> Row:
         has, unknown = self._mask(example.attributes), self._mask(example.unknown)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -9,9 +10,10 @@ from begriff.core import memory
 from begriff.core.arrays import Longs, Words
 from begriff.core.errors import TooLarge
 from begriff.core.progress import Progress
-from begriff.implications.coding import Coding, sizes_of
+from begriff.implications.coding import Coding
 from begriff.implications.implications import Implications
 from begriff.implications.kernel.found import Found
+from begriff.implications.kernel.words import sizes_of
 
 Search = Callable[[int], Iterator[Found]]
 """A search, given its minimum support."""
@@ -26,19 +28,32 @@ def gather(
 ) -> list[Longs]:
     """The first few arrays of every slice, joined. `widths` gives their numbers of columns."""
     parts = [[np.empty((0, width), np.int64) for width in widths]]
+    for found in guarded(search, min_support, objects, noun, parts):
+        if rows := len(found.arrays[0]):
+            parts.append([array.reshape(rows, -1) for array in found.arrays[: len(widths)]])
+    return [np.concatenate(arrays) for arrays in zip(*parts, strict=True)]
+
+
+def guarded(
+    search: Search, min_support: int, objects: int, noun: str, kept: list[Any] | None = None
+) -> Iterator[Found]:
+    """The slices, with a progress bar, for as long as they fit in memory.
+
+    `kept` is where the caller keeps them, if it does. It is emptied before `TooLarge` is raised.
+    """
     count = size = 0
     with Progress(f"Finding {noun}s") as progress:
         for found in search(min_support):
             size += found.nbytes
-            if not memory.fits(_COPIES * size):
+            if not memory.fits((2 if kept is None else _COPIES) * size):
                 break
-            if rows := len(found.arrays[0]):
-                parts.append([array.reshape(rows, -1) for array in found.arrays[: len(widths)]])
-            count += rows
+            yield found
+            count += len(found.arrays[0])
             progress.update(found.reached, f"{count:,} found")
         else:
-            return [np.concatenate(arrays) for arrays in zip(*parts, strict=True)]
-    parts.clear()
+            return
+    if kept:
+        kept.clear()
     threshold = _threshold_that_fits(search, min_support, objects)
     advice = f"a minimum support of {threshold:,} would fit" if threshold else "set a tighter limit"
     raise TooLarge(f"there are too many {noun}s to hold in memory; {advice}", threshold)

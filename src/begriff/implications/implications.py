@@ -1,12 +1,14 @@
 """A set of implications, and what follows from it."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, repeat
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count, repeat
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from begriff.core.arrays import Longs, Positions, Words
+from begriff.core.arrays import Floats, Longs, Positions, Words
 from begriff.core.collection import Collection
 from begriff.core.context import Context
 from begriff.core.errors import InputError
@@ -18,9 +20,12 @@ from begriff.implications.reasoner import Reasoner
 from begriff.implications.syntax import (
     Implication,
     RuleLike,
+    Typed,
     as_implication,
     as_names,
+    parse_rule,
     parse_rules,
+    spell_rule,
 )
 
 if TYPE_CHECKING:
@@ -52,11 +57,10 @@ class Implications(Collection[Implication]):
 
     def __init__(self, rules: RulesLike = (), attributes: Iterable[object] | None = None) -> None:
         listed = _exact(rules)
-        sides = Context.from_sets(chain.from_iterable(rule[:2] for rule in listed), attributes)
-        self._coding = Coding.plain(sides.attribute_names)
-        words = self._coding.pack(sides.rows)
-        self._premises, self._conclusions = words[::2].copy(), words[1::2] & ~words[::2]
-        self.supports = support_array([rule.support for rule in listed])
+        names, *sides = sides_of(listed, attributes)
+        self._coding = Coding.plain(names)
+        self._premises, self._conclusions = map(self._coding.pack, sides)
+        self.supports = support_array(np.array([rule[2] for rule in listed], float))
         self.direct = False
 
     @classmethod
@@ -80,6 +84,7 @@ class Implications(Collection[Implication]):
 
     @property
     def attributes(self) -> tuple[str, ...]:
+        """All that a rule or a question may name."""
         return self.attribute_names.all
 
     def premises(self) -> Sets:
@@ -87,7 +92,12 @@ class Implications(Collection[Implication]):
         return self._coding.unpack(self._premises)
 
     def conclusions(self) -> Sets:
+        """Every conclusion, as positions in `attributes`."""
         return self._coding.unpack(self._conclusions)
+
+    def wholes(self) -> Sets:
+        """Every premise together with its conclusion."""
+        return self._coding.unpack(self._premises | self._conclusions)
 
     def packed(self, coding: Coding) -> tuple[Words, Words]:
         """Premises and conclusions in another coding, which must know every name they use."""
@@ -126,7 +136,7 @@ class Implications(Collection[Implication]):
         premise, conclusion, _ = as_implication(rule)
         coding, premises, conclusions = self._covering(premise + conclusion)
         given, wanted = coding.pack_one(premise), coding.pack_one(conclusion)
-        steps = reasoner.derivation(premises, conclusions, given, wanted)
+        steps = reasoner.derivation(coding, premises, conclusions, given, wanted)
         return None if steps is None else [self[step] for step in steps]
 
     def equivalent(self, other: RulesLike) -> bool:
@@ -143,7 +153,8 @@ class Implications(Collection[Implication]):
         """Lazily, every set of attributes that respects all the rules, each after its subsets."""
         coding, premises, conclusions = self._covering(self.attributes)
         nothing = np.zeros(coding.words, np.int64)
-        return map(coding.spell, Reasoner(coding, premises, conclusions).closed_sets(nothing))
+        runs = Reasoner(coding, premises, conclusions).closed_sets(nothing)
+        return chain.from_iterable(map(coding.spell_each, runs))
 
     def to_frame(self) -> "pl.DataFrame":
         """Columns premise and conclusion, which hold lists of names, and support."""
@@ -180,31 +191,53 @@ class Implications(Collection[Implication]):
         return coding, coding.pad(self._premises), coding.pad(self._conclusions)
 
 
-def support_array(supports: list[int | None]) -> Longs | None:
-    if supports and all(support is None for support in supports):
+def sides_of(
+    rules: Sequence[Typed], attributes: Iterable[object] | None
+) -> tuple[Names, Sets, Sets]:
+    """The names, the premises and the conclusions. A side that recurs is looked up once."""
+    number_of: dict[tuple[str, ...], int] = defaultdict(count().__next__)
+    sides = chain.from_iterable(rule[:2] for rule in rules)
+    numbers = np.fromiter(map(number_of.__getitem__, sides), np.int64)
+    distinct = Context.from_sets(map(list, number_of), attributes)
+    premises, conclusions = (distinct.rows.take(numbers[side::2]) for side in (0, 1))
+    return distinct.attribute_names, premises, conclusions.difference(premises)
+
+
+def support_array(supports: Floats) -> Longs | None:
+    """From numbers as they were read, with NaN where there was none."""
+    given = supports[~np.isnan(supports)]
+    for wrong in given[(given < 0) | (given >= 2**53) | (given != np.floor(given))][:1]:
+        raise InputError(f"the support {wrong:g} is not a count of objects")
+    if len(supports) and not len(given):
         return None
-    return np.array([NO_SUPPORT if support is None else support for support in supports], np.int64)
+    return np.nan_to_num(supports, nan=NO_SUPPORT).astype(np.int64)
 
 
 def _known(support: int) -> int | None:
     return None if support == NO_SUPPORT else int(support)
 
 
-def _exact(rules: RulesLike) -> list[Implication]:
+def _exact(rules: RulesLike) -> list[Typed]:
     """Association rules may stand for implications only if they have no exception."""
     if isinstance(rules, str):
-        rated = [(rule, measures.get("confidence", 1)) for rule, measures in parse_rules(rules)]
+        typed = parse_rules(re.split(r"\r\n?|\n", rules))
     elif not isinstance(rules, Iterable):
         raise InputError(
             f"rules are text or a list, not a {type(rules).__name__}; bg.read_rules reads a file"
         )
     else:
-        given = [rules] if isinstance(rules, Implication) else rules
-        rated = [(as_implication(rule), getattr(rule, "confidence", 1)) for rule in given]
-    for rule, confidence in rated:
-        if confidence < 1:
+        typed = list(map(_typed, [rules] if isinstance(rules, Implication) else rules))
+    for premise, conclusion, _, confidence, _ in typed:
+        if confidence is not None and confidence < 1:
+            rule = spell_rule(premise, conclusion)
             raise InputError(f"{rule} has confidence {confidence:.4g}, so it is no implication")
-    return [rule for rule, _ in rated]
+    return typed
+
+
+def _typed(rule: RuleLike) -> Typed:
+    if isinstance(rule, str):
+        return parse_rule(rule)
+    return *as_implication(rule), getattr(rule, "confidence", None), None
 
 
 def as_implications(rules: RulesLike) -> Implications:

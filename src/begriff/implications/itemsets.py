@@ -12,9 +12,10 @@ from begriff.core.errors import InputError
 from begriff.core.names import Names, unknown
 from begriff.core.sets import Sets
 from begriff.core.support import Support, support_count
-from begriff.implications.coding import set_bits, sizes_of
-from begriff.implications.gathering import gather
+from begriff.implications.coding import spelled
+from begriff.implications.gathering import guarded
 from begriff.implications.kernel.found import Found
+from begriff.implications.kernel.lists import Lists
 from begriff.implications.kernel.subsets import generators
 from begriff.order.lattice import Lattice, concept_lattice
 
@@ -24,10 +25,12 @@ if TYPE_CHECKING:
 Style = Literal["begriff", "mlxtend", "arules"]
 """Whose column names and measures a frame has."""
 
-SLICE = 1 << 18
+SLICE = 1 << 16
 
 
 class Itemset(NamedTuple):
+    """Some attributes, and how many objects have them all."""
+
     items: tuple[str, ...]
     support: int
 
@@ -63,6 +66,9 @@ class Itemsets(Collection[Itemset]):
 
     def __len__(self) -> int:
         return len(self.sets)
+
+    def __iter__(self) -> Iterator[Itemset]:
+        return map(Itemset, spelled(self.attribute_names, self.sets), self.supports.tolist())
 
     def _item(self, index: int) -> Itemset:
         return Itemset(self.attribute_names.at(self.sets[index]), int(self.supports[index]))
@@ -105,41 +111,32 @@ def count_from(supports: Positions, thresholds: Positions | int) -> Longs:
 def all_itemsets(lattice: Lattice) -> Itemsets:
     """An itemset belongs to the highest concept whose intent holds it, and has its support."""
     context, intents, upper = lattice.context, lattice.intents(), lattice.upper
-    sizes = intents.sizes()
-    faces = _faces(intents.take(upper.owners()), intents.take(upper.items))
+    order = Lists(intents.starts, intents.items), Lists(upper.starts, upper.items)
+    faces = np.empty(int(upper.sizes().max(initial=0)), np.int64)
 
     def search(threshold: int) -> Iterator[Found]:
         stop = int(count_from(lattice.supports, threshold))
-        out = np.empty((SLICE + 1, 2), np.int64)
+        longest = int(intents.sizes()[:stop].max(initial=0))
+        sizes, supports = np.empty((2, SLICE), np.int64)
         # All the subsets of the longest intent are frequent. If they fit, so does its mask.
-        yield Found((out[:0],), 0.0, 1 << int(sizes[:stop].max(initial=0)))
-        concept = gone = 0
+        yield Found((sizes[:0], intents.items[:0], supports[:0]), 0.0, 1 << longest)
+        items, concept, gone = np.empty(SLICE * longest, np.int32), 0, 0
         while concept < stop:
-            arguments = sizes, upper.starts, faces, stop, concept, gone, SLICE, out
-            count, concept, gone = generators(*arguments)
-            rows = out[:count].copy()
-            yield Found((rows,), concept / stop, 8 * int(sizes_of(rows[:, 1:]).sum()))
+            arguments = faces, stop, concept, gone, SLICE, sizes, items, supports, lattice.supports
+            count, concept, gone = generators(*order, *arguments)
+            found = sizes[:count], items[: sizes[:count].sum()], supports[:count]
+            yield Found(tuple(array.copy() for array in found), concept / stop)
 
-    (rows,) = gather(search, [2], lattice.min_support, len(context), "itemset")
-    concepts, masks = rows[:, 0], rows[:, 1:].copy()
-    owners, places = set_bits(masks)
-    items = intents.items[intents.starts[concepts][owners] + places]
-    sets = Sets(offsets(sizes_of(masks)), items, intents.width)
-    supports = lattice.supports[concepts].astype(np.int64)
+    parts: list[tuple[Longs, ...]] = []
+    parts.extend(
+        f.arrays for f in guarded(search, lattice.min_support, len(context), "itemset", parts)
+    )
+    sizes, items, supports = map(np.concatenate, zip(*parts, strict=True))
+    sets = Sets(offsets(sizes), items, intents.width)
     return Itemsets(context.attribute_names, sets, supports, len(context))
 
 
-def _faces(wholes: Sets, parts: Sets) -> Longs:
-    """For each whole, the mask of its members that its part lacks."""
-    keys, missing = (
-        sets.owners().astype(np.int64) << 32 | sets.items
-        for sets in (wholes, wholes.difference(parts))
-    )
-    owners = missing >> 32
-    faces = np.zeros(len(wholes), np.int64)
-    np.add.at(faces, owners, 1 << (np.searchsorted(keys, missing) - wholes.starts[owners]))
-    return faces
-
-
 def _without_empty(itemsets: Itemsets) -> Itemsets:
-    return itemsets.take(np.flatnonzero(itemsets.sets.sizes()))
+    sets, filled = itemsets.sets, itemsets.sets.sizes() > 0
+    sets = Sets(sets.starts[np.append(True, filled)], sets.items, sets.width)
+    return Itemsets(itemsets.attribute_names, sets, itemsets.supports[filled], itemsets.objects)

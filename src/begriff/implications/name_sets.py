@@ -25,9 +25,7 @@ class NameSets(Collection[tuple[str, ...]]):
 
     def parts(self) -> Iterator[Sets]:
         """The sets as positions in `names`, a few megabytes at a time."""
-        step = 1 + (1 << 16) // self._coding.words
-        for first in range(0, len(self), step):
-            yield self._coding.unpack(self._rows[first : first + step])
+        return self._coding.in_parts(self._rows)
 
     def to_frame(self) -> "pl.DataFrame":
         """One column, of lists of names."""

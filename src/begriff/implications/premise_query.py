@@ -1,22 +1,23 @@
 """Which proper premises are wanted, and the search for them as a job."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
-from begriff.core.arrays import Longs, Words
+from begriff.core.arrays import Words
 from begriff.core.context import Context, require_context
 from begriff.core.names import Selection
 from begriff.core.support import Support, support_count, thread_count, whole_number
 from begriff.implications import hitting
 from begriff.implications.coding import Coding
+from begriff.implications.essential import thinned
 from begriff.implications.implications import Implications
 from begriff.implications.kernel.found import Found
 from begriff.implications.kernel.hitting import Problem
-from begriff.implications.kernel.table import Table, derive, new_table
+from begriff.implications.kernel.table import Table, new_table
 from begriff.implications.syntax import Implication
 from begriff.jobs import remote
 from begriff.jobs.job import Job, Plan
@@ -54,6 +55,10 @@ class PremiseQuery(Job[Found]):
             client=client,
         )
 
+    def thinned(self) -> "PremiseQuery":
+        """A query with the same rules, in another order. A folder needs the order of this one."""
+        return replace(self, context=thinned(self.context, self.min_support, self.threads))
+
     def found(self) -> Iterator[Found]:
         if self.client is not None:
             yield from remote.blocks(self, lambda found: found)
@@ -63,9 +68,10 @@ class PremiseQuery(Job[Found]):
 
     def before(self) -> list[Found]:
         """The rule with the empty premise."""
-        top, supports = self._top
-        if (top & self._wanted).any() and len(self.context) >= self.min_support:
-            return [Found((np.zeros_like(top), top & self._wanted, supports), 0.0)]
+        everywhere = self._top & self._wanted
+        if everywhere.any() and len(self.context) >= self.min_support:
+            sides = np.zeros_like(everywhere[None]), everywhere[None]
+            return [Found((*sides, np.array([len(self.context)])), 0.0)]
         return []
 
     def plan(self, recording: bool) -> Plan:
@@ -101,8 +107,8 @@ class PremiseQuery(Job[Found]):
         return new_table(self.context.rows, self.coding.positions)
 
     @cached_property
-    def _top(self) -> tuple[Words, Longs]:
-        return derive(self._table, np.zeros((1, self.coding.words), np.int64))
+    def _top(self) -> Words:
+        return self.coding.shared_by(self.context.rows)
 
     @cached_property
     def _wanted(self) -> Words:
@@ -112,7 +118,7 @@ class PremiseQuery(Job[Found]):
     def _problem(self) -> Problem:
         bits = self.coding.bits
         size = bits if self.max_size is None else min(self.max_size, bits)
-        problem = hitting.premise_problem(self._table, self._wanted & ~self._top[0][0], size)
+        problem = hitting.premise_problem(self._table, self._wanted & ~self._top, size)
         return problem._replace(min_support=self.min_support)
 
 
@@ -134,7 +140,7 @@ class PremiseStream(Iterator[Implication]):
 
     def count(self) -> int:
         """How many there are in all. None is stored or used up."""
-        return remote.count(self.query)
+        return remote.count(self.query.thinned())
 
     def map_runs(self, function: Callable[[Implications], Result]) -> Iterator[Result]:
         """Apply a function to consecutive runs of the rules."""

@@ -9,12 +9,13 @@ import numpy as np
 from begriff.core.context import Context, require_context
 from begriff.core.names import Selection
 from begriff.core.support import Support, thread_count, whole_number
-from begriff.implications.coding import Coding, sizes_of
+from begriff.implications.coding import Coding
 from begriff.implications.gathering import gather, gather_basis, rising
 from begriff.implications.hitting import complemented, hitting_sets, transversal_problem
 from begriff.implications.implications import Implications
 from begriff.implications.kernel.found import Found
 from begriff.implications.kernel.table import Table, new_table
+from begriff.implications.kernel.words import sizes_of
 from begriff.implications.name_sets import NameSets
 from begriff.implications.premise_query import PremiseQuery, PremiseStream, is_direct
 
@@ -39,6 +40,7 @@ def proper_premises(
     ['c -> a, b', 'a, b -> c']
     """
     query = PremiseQuery.checked(context, min_support, threads, attributes, max_size, client)
+    query = query.thinned()
     least = query.min_support
 
     def search(threshold: int) -> Iterator[Found]:
@@ -92,11 +94,12 @@ def minimal_generators(
     """
     require_context(context)
     extent = context.columns.intersection(context.attribute_positions(attributes))
-    others = np.delete(np.arange(len(context)), extent)
+    intent = context.rows.intersection(extent)
     # A generator is a part of the intent that rules out every other object.
-    rivals = context.take(others, context.rows.intersection(extent))
-    coding = Coding.rarest_first(rivals, 0)
-    table = new_table(rivals.rows, coding.positions)
+    rivals = context.rows.take(np.delete(np.arange(len(context)), extent))
+    order = np.argsort(rivals.frequencies()[intent], kind="stable")
+    coding = Coding(context.attribute_names, intent[order])
+    table = new_table(rivals, coding.positions)
     return _transversals(table, coding, max_size, threads, "generator")
 
 

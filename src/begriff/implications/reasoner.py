@@ -1,19 +1,22 @@
 """Inference from implications, on rows of words."""
 
+import operator
 from collections.abc import Iterator
+from itertools import accumulate
 
 import numpy as np
 
 from begriff.core.arrays import Words
 from begriff.core.progress import Progress
-from begriff.implications.coding import Coding, sizes_of, within
+from begriff.implications.coding import Coding, within
 from begriff.implications.kernel.watches import (
     close_each,
     new_watches,
-    next_closure,
+    next_closures,
     watch_rules,
     with_room,
 )
+from begriff.implications.kernel.words import as_mask, flags, sizes_of
 
 
 class Reasoner:
@@ -42,60 +45,62 @@ class Reasoner:
         closures = sets.copy()
         if goals is None:
             goals = np.tile(self._coding.everything, (len(sets), 1))
-        step = 1 + (1 << 24) // (1 + self._count)
+        step = 1 + (1 << 24) // (1 + self._watches.premises.size)
         for first in range(0, len(sets), step):
             count = min(step, len(sets) - first)
             close_each(self._watches, closures[first:], goals[first:], count, self._arrived)
         return closures
 
     def closed_sets(self, start: Words) -> Iterator[Words]:
-        """The closed sets from `start` on, in lectic order."""
+        """The closed sets from `start` on, in lectic order and in runs that grow longer."""
         if within(self.close(start[None])[0], start):
-            yield start
+            yield start[None]
         bits, everything = self._coding.bits, self._coding.everything
-        while True:
-            following = np.empty_like(start)
-            if not next_closure(self._watches, start, following, bits, self._arrived, everything):
-                return
-            yield (start := following)
+        asked = found = 0
+        while found == asked:
+            asked = min(2 * asked, (1 << 18) // (64 * len(start) + self._count)) + 1
+            sets = np.tile(start, (asked + 1, 1))
+            found = next_closures(self._watches, sets, asked, bits, self._arrived, everything)
+            yield sets[1 : found + 1]
+            start = sets[found]
 
 
 def derivation(
-    premises: Words, conclusions: Words, given: Words, wanted: Words
+    coding: Coding, premises: Words, conclusions: Words, given: Words, wanted: Words
 ) -> list[int] | None:
     """Rules that lead from `given` to `wanted` in as few rounds as can be, none of them spare."""
-    known, rounds = given, []
+    awaited, sizes = coding.unpack(premises & ~given), sizes_of(premises)
+    waiting, missing = awaited.transpose(), awaited.sizes()
+    known, ready, rounds = given, np.flatnonzero(missing == 0), []
     while not within(wanted, known):
-        firing = np.flatnonzero(within(premises, known) & ~within(conclusions, known))
+        firing = ready[~within(conclusions[ready], known)]
         if not len(firing):
             return None
         gained = np.bitwise_or.reduce(conclusions[firing]) & ~known
-        rounds.append((firing[np.argsort(sizes_of(premises[firing]), kind="stable")], gained))
+        rounds.append((firing[np.argsort(sizes[firing], kind="stable")], gained))
         known = known | gained
+        touched = waiting.take(coding.positions[flags(gained)[: coding.bits]]).items
+        np.subtract.at(missing, touched, 1)
+        ready = np.unique(touched[missing[touched] == 0])
 
-    steps: list[int] = []
-    needed = wanted
+    steps, needed = [], wanted
     for firing, gained in reversed(rounds):
         while (needed & gained).any():
-            steps.insert(
-                0, best := int(firing[sizes_of(conclusions[firing] & needed & gained).argmax()])
-            )
+            best = int(firing[sizes_of(conclusions[firing] & needed & gained).argmax()])
+            steps.append((best, as_mask(premises[best]), as_mask(conclusions[best])))
             needed = needed & ~(conclusions[best] & gained) | premises[best]
+    return _without_spare(steps[::-1], as_mask(given), as_mask(wanted))
 
-    def suffice(rules: list[int]) -> bool:
-        reached = given
-        for rule in rules:
-            if not within(premises[rule], reached):
-                return False
-            reached = reached | conclusions[rule]
-        return bool(within(wanted, reached))
 
-    # Only a rule that another one overlaps can be spare.
-    for rule in steps.copy():
-        others = [other for other in steps if other != rule]
-        if (conclusions[others] & conclusions[rule]).any() and suffice(others):
-            steps = others
-    return steps
+def _without_spare(steps: list[tuple[int, int, int]], known: int, wanted: int) -> list[int]:
+    """Each step is a rule's number and its two sides. One is spare if the rest do without it."""
+    before = list(accumulate((conclusion for *_, conclusion in steps), operator.or_, initial=known))
+    kept = []
+    for number, (rule, premise, conclusion) in reversed(list(enumerate(steps))):
+        if wanted & ~before[number]:
+            kept.append(rule)
+            wanted = wanted & ~conclusion | premise
+    return kept[::-1]
 
 
 def canonical_form(coding: Coding, premises: Words, conclusions: Words) -> tuple[Words, Words]:

@@ -1,5 +1,6 @@
 """Association rules, with their measures."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,6 +11,7 @@ from begriff.core.collection import Collection
 from begriff.core.errors import InputError
 from begriff.core.names import Names, unknown
 from begriff.core.sets import Sets
+from begriff.implications.coding import spelled
 from begriff.implications.syntax import spell_rule
 
 if TYPE_CHECKING:
@@ -52,6 +54,7 @@ class Rules(Collection[Rule]):
 
     @property
     def attributes(self) -> tuple[str, ...]:
+        """All that a rule could name."""
         return self.attribute_names.all
 
     def premises(self) -> Sets:
@@ -59,6 +62,7 @@ class Rules(Collection[Rule]):
         return self._premises
 
     def conclusions(self) -> Sets:
+        """Every conclusion, as positions in `attributes`."""
         return self._conclusions
 
     def take(self, chosen: Positions) -> "Rules":
@@ -87,6 +91,10 @@ class Rules(Collection[Rule]):
 
     def __len__(self) -> int:
         return len(self._premises)
+
+    def __iter__(self) -> Iterator[Rule]:
+        sides = (spelled(self.attribute_names, s) for s in (self._premises, self._conclusions))
+        return map(Rule, *sides, self.supports.data, self.confidences.data, self.lifts.data)
 
     def _item(self, index: int) -> Rule:
         return Rule(

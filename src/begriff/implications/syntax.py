@@ -4,7 +4,8 @@ import contextlib
 import json
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any, NamedTuple
 
 from begriff.core.errors import InputError
@@ -13,13 +14,21 @@ from begriff.core.names import Selection, as_iterable
 NOTHING = "{}"
 _ARROWS = r"-+>|=+>|→|⇒"
 _BRACKET = r"\[\s*(?i:support|confidence|lift)\b"
-_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
+_QUOTED = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
+# How fcaR and ConExp begin a rule that they print.
+_NUMBERED = re.compile(r"\s*(Rule \d+: \{|\d+ < ?\d+ ?> )")
 # A quote in front also keeps a spreadsheet from taking a name for a formula.
-_NEEDS_QUOTES = re.compile(rf"""^$|^[ {{∅'=+@-]|[ }}]$|[,"]|(^| )#|{_BRACKET}|{_ARROWS}""")
+_NEEDS_QUOTES = re.compile(
+    rf"""^$|^[ {{∅'=+@-]|[ }}]$|[,"]|(^| )#|{_BRACKET}|{_ARROWS}|^(Rule \d+: \{{|\d+ <)"""
+)
 # Readers tidy these away, as they do in a table, unless they are escaped.
 _UNTIDY = re.compile(r"[\x00-\x1f\x7f\u200b\ufeff]|[^\S ]|  ")
 _COMMENT = re.compile(r"(^|\s)#")
-_MEASURES = re.compile(rf"({_BRACKET}[^\]]*\])\s*$")
+_BRACKETS = re.compile(rf"{_BRACKET}[^\]]*\]\s*$")
+_RATIO = r"\d+(?:\.\d+)?(?:e[-+]?\d+)?"
+_MEASURES = re.compile(rf"\[support (\d{{1,18}})(?:, *confidence ({_RATIO})|, *lift ({_RATIO}))*\]")
+_SPACED_ARROW, _ARROW = re.compile(rf"(?<!\S)(?:{_ARROWS})(?!\S)"), re.compile(_ARROWS)
+_PART = re.compile(rf"(?:{_QUOTED.pattern}|[^,])+")
 
 
 class Implication(NamedTuple):
@@ -36,12 +45,14 @@ class Implication(NamedTuple):
 
 RuleLike = str | tuple[Any, ...]
 """Text, a pair (premise, conclusion), an `Implication` or an association rule."""
+Typed = tuple[tuple[str, ...], tuple[str, ...], Any, Any, Any]
+"""A rule's two sides, and its support, confidence and lift, each a number or None."""
 
 
 def as_implication(rule: RuleLike) -> Implication:
     """From text, from a pair (premise, conclusion), or as it is."""
     if isinstance(rule, str):
-        return parse_rule(rule)[0]
+        return Implication(*parse_rule(rule)[:3])
     if not isinstance(rule, tuple | list) or (len(rule) != 2 and not hasattr(rule, "premise")):
         raise InputError(f"{rule!r} is neither text such as 'a, b -> c' nor (premise, conclusion)")
     return Implication(as_names(rule[0]), as_names(rule[1]), getattr(rule, "support", None))
@@ -76,47 +87,50 @@ def parse_names(text: str) -> tuple[str, ...]:
     text = text.strip()
     if text == "∅" or (text.startswith("{") and text.endswith("}")):
         text = text[1:-1]
-    if '"' not in text:
-        return tuple(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
-    parts = (
-        text[part.start() : part.end()].strip() for part in re.finditer("[^,]+", _masked(text))
-    )
-    return tuple(dict.fromkeys(map(_unquoted, filter(None, parts))))
+    if '"' in text or "{" in text or "}" in text:
+        names = map(_unquoted, filter(None, map(str.strip, _PART.findall(text))))
+        return tuple(dict.fromkeys(names))
+    return tuple(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
 
 
-def parse_rule(text: str) -> tuple[Implication, dict[str, float]]:
-    """A rule, and the measures in the brackets after it.
+def parse_rule(text: str, side: Callable[[str], tuple[str, ...]] = parse_names) -> Typed:
+    """A rule, with the measures in the brackets after it.
 
     >>> parse_rule("a, b -> c  [support 3, lift 1.5]  # a comment")
-    (Implication(premise=('a', 'b'), conclusion=('c',), support=3), {'support': 3.0, 'lift': 1.5})
+    (('a', 'b'), ('c',), 3, None, 1.5)
     """
-    masked = _masked(text)
+    masked = _masked(text) if '"' in text else text
     if "#" in masked and (comment := _COMMENT.search(masked)):
         masked = masked[: comment.start()]
-    measures: dict[str, float] = {}
-    if brackets := _MEASURES.search(masked):
-        masked, measures = masked[: brackets.start()], _measures(brackets[1][1:-1])
+    support = confidence = lift = None
+    if brackets := _BRACKETS.search(masked):
+        if not (measures := _MEASURES.match(brackets[0])):
+            raise InputError(
+                f"{brackets[0]} should read like [support 5, confidence 0.8, lift 1.2]"
+            )
+        masked, (support, confidence, lift) = masked[: brackets.start()], measures.groups()
     # An arrow between spaces wins, so that a name such as age->=50 needs no quotes.
-    arrows = list(re.finditer(rf"(?<!\S)({_ARROWS})(?!\S)", masked))
-    arrows = arrows or list(re.finditer(_ARROWS, masked))
+    arrows = list(_SPACED_ARROW.finditer(masked)) or list(_ARROW.finditer(masked))
     if len(arrows) != 1:
         raise InputError(f"a rule needs exactly one arrow, as in 'a, b -> c', unlike {text[:80]!r}")
     premise, conclusion = text[: arrows[0].start()], text[arrows[0].end() : len(masked)]
     if premise.endswith("<"):
         raise InputError(f"write an equivalence as two rules, one each way, unlike {text[:80]!r}")
+    if _NUMBERED.match(premise):
+        raise InputError(f"write a rule as 'a, b -> c', with no number, unlike {text[:80]!r}")
     if not conclusion.strip():
         raise InputError(f"nothing follows the arrow in {text[:80]!r}")
-    support = int(measures["support"]) if measures else None
-    return Implication(parse_names(premise), parse_names(conclusion), support), measures
+    numbers = support and int(support), confidence and float(confidence), lift and float(lift)
+    return side(premise), side(conclusion), *numbers
 
 
-def parse_rules(text: str) -> list[tuple[Implication, dict[str, float]]]:
+def parse_rules(lines: Iterable[str]) -> list[Typed]:
     """A rule a line. Blank lines and comments are skipped."""
-    rules = []
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+    rules, side = [], cache(parse_names)
+    for number, line in enumerate(lines, 1):
         try:
-            if line.strip() and not line.lstrip().startswith("#"):
-                rules.append(parse_rule(line))
+            if line.lstrip()[:1] not in "#":
+                rules.append(parse_rule(line, side))
         except InputError as error:
             raise InputError(error.cause, line=number) from None
     return rules
@@ -129,6 +143,8 @@ def _masked(text: str) -> str:
 
 def _unquoted(part: str) -> str:
     if '"' not in part:
+        if (part[0] == "{" or part[-1] == "}") and part.count("{") != part.count("}"):
+            raise InputError(f"the braces in {part!r} do not match; quote a name that has one")
         return part
     if _QUOTED.fullmatch(part):
         with contextlib.suppress(ValueError):
@@ -137,9 +153,3 @@ def _unquoted(part: str) -> str:
         f"the quotes in {part!r} are wrong: put them around a whole name, "
         'and inside write \\" for a quote and \\\\ for a backslash'
     )
-
-
-def _measures(text: str) -> dict[str, float]:
-    if not re.fullmatch(r"support \d{1,18}(, *(confidence|lift) \d+(\.\d+)?(e[-+]?\d+)?)*", text):
-        raise InputError(f"[{text}] should read like [support 5, confidence 0.8, lift 1.2]")
-    return {name: float(value) for name, value in map(str.split, text.split(","))}

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from begriff.core.context import Context
 from begriff.core.errors import InputError
 from begriff.core.files import PathLike
+from begriff.core.versions import versioned
+from begriff.implications.coding import spelled
 from begriff.implications.implications import Implications
 from begriff.implications.syntax import Implication
 
@@ -22,6 +24,8 @@ class Counterexample(NamedTuple):
 
 
 class Answer(NamedTuple):
+    """A question of an exploration, and what the expert said."""
+
     question: Implication
     counterexample: Counterexample | None
     """None if the question was confirmed."""
@@ -37,7 +41,9 @@ def head(start: Context, background: Implications) -> bytes:
         "format": FORMAT,
         "version": VERSION,
         "attributes": start.attributes,
-        "objects": dict(zip(start.objects, map(start.attribute_names.at, start.rows), strict=True)),
+        "objects": dict(
+            zip(start.objects, spelled(start.attribute_names, start.rows), strict=True)
+        ),
         "background": [
             {"premise": in_order(rule.premise), "conclusion": in_order(rule.conclusion)}
             for rule in background
@@ -74,22 +80,6 @@ def parse(text: str | bytes) -> tuple[Context, Implications, list[Answer]]:
         raise
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"the saved exploration is damaged ({error!r})") from None
-
-
-def versioned(text: str | bytes, format: str, version: int, what: str) -> dict[str, Any]:
-    """The fields of a JSON object that claims to be in this format, and no newer."""
-    try:
-        fields = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        cause, line = getattr(error, "msg", "it is not JSON"), getattr(error, "lineno", None)
-        raise InputError(f"is not {what}: {cause}", line=line) from None
-    if not isinstance(fields, dict) or fields.get("format") != format:
-        raise InputError(f'is not {what}: it lacks "format": "{format}"')
-    if fields.get("version") not in range(1, version + 1):
-        raise InputError(
-            f"has version {fields.get('version')}, but this begriff reads only up to {version}"
-        )
-    return fields
 
 
 def _json(value: Any) -> bytes:

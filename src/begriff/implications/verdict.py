@@ -5,11 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from begriff.core.context import Context, require_context
-from begriff.core.errors import InputError
 from begriff.core.names import counted, listed
-from begriff.implications.coding import Coding, within
-from begriff.implications.implications import Implications
-from begriff.implications.kernel.table import derive, new_table
 from begriff.implications.syntax import Implication, RuleLike, as_implication
 
 
@@ -46,14 +42,3 @@ def holds(context: Context, rule: RuleLike) -> Verdict:
     obeying = context.columns.intersection(context.attribute_positions(premise + conclusion))
     failures = context.object_names.at(np.setdiff1d(subjects, obeying, assume_unique=True))
     return Verdict(Implication(premise, conclusion), len(obeying), failures)
-
-
-def require_background(context: Context, background: Implications) -> None:
-    """Background knowledge that the data contradicts would make any result meaningless."""
-    if not background:
-        return
-    coding = Coding.plain(context.attribute_names)
-    premises, conclusions = background.packed(coding)
-    closures, _ = derive(new_table(context.rows, coding.positions), premises)
-    for broken in np.flatnonzero(~within(conclusions, closures))[:1]:
-        raise InputError(f"the background rule {holds(context, background[broken])}")

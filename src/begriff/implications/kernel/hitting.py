@@ -301,15 +301,18 @@ def _smallest_edge(problem: Problem, node: Node) -> int:
         while members:
             edge = 64 * extent[1 + 2 * entry] + lowest_bit(members)
             members &= members - 1
-            lacked = size = 0
-            for word in range(targets.row_words):
-                lacked |= node.wanted[word] & ~targets.rows[word * targets.objects + edge]
-            for word in range(vertices.row_words):
-                row = vertices.rows[word * vertices.objects + edge]
-                size += popcount(node.candidates[word] & ~row)
-            if lacked != 0 and size < fewest:
-                best, fewest = edge, size
-            patience -= lacked != 0
+            lacked = size = word = 0
+            while word < targets.row_words and not lacked:
+                lacked = node.wanted[word] & ~targets.rows[word * targets.objects + edge]
+                word += 1
+            if lacked:
+                patience, word = patience - 1, 0
+                while word < vertices.row_words and size < fewest:
+                    row = vertices.rows[word * vertices.objects + edge]
+                    size += popcount(node.candidates[word] & ~row)
+                    word += 1
+                if size < fewest:
+                    best, fewest = edge, size
             if best >= 0 and (patience <= 0 or fewest == 0):
                 return best
     return best

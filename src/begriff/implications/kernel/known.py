@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from begriff.core.arrays import Words
 from begriff.core.jit import helper, kernel
-from begriff.implications.coding import sizes_of
 from begriff.implications.kernel import trie, watches
 from begriff.implications.kernel.trie import Trie
 from begriff.implications.kernel.watches import Watches
+from begriff.implications.kernel.words import sizes_of
 
 # A closure in the trie is about as slow as looking at this many watched rules, for each subset of
 # a typical premise.

@@ -14,7 +14,6 @@ from begriff.core import memory
 from begriff.core.arrays import Ints, Longs, Words
 from begriff.core.bits import has_bit, set_bit
 from begriff.core.jit import helper, kernel
-from begriff.implications.coding import set_bits
 from begriff.implications.kernel.found import Found, Output, new_output, share_done
 from begriff.implications.kernel.known import Known, add, close, for_next_slice, has_room, new_known
 from begriff.implications.kernel.table import (
@@ -28,6 +27,7 @@ from begriff.implications.kernel.table import (
 )
 from begriff.implications.kernel.trie import enter
 from begriff.implications.kernel.watches import NONE, lowest_outside
+from begriff.implications.kernel.words import flags
 
 _STEPS = 1 << 13
 _LEVEL = np.dtype([(field, np.int64) for field in ("attribute", "count", "next", "kept")])
@@ -61,7 +61,7 @@ def pseudo_intents(
 ) -> Iterator[Found]:
     """The canonical basis below the top intent, slice by slice, relative to some given rules."""
     stack = _new_stack(table, everything)
-    others = set_bits(everything[None] & ~top)[1][::-1]
+    others = np.flatnonzero(flags(everything & ~top[0]))[::-1]
     stack.intents[0] = top
     stack.candidates[0, : len(others)] = stack.witnesses[0, : len(others)] = others
     stack.levels[0] = NONE, len(others), 0, 0
@@ -81,7 +81,7 @@ def pseudo_intents(
 
 def _new_stack(table: Table, everything: Words) -> Stack:
     # Each step down gains an attribute and loses an object.
-    longest_row = int(np.bitwise_count(table.rows.view(np.uint64)).sum(axis=0).max(initial=0))
+    longest_row = int(np.diff(table.starts).max(initial=0))
     depth = min(longest_row, table.objects) + 2
     extent = 2 * table.column_words + 3
     memory.require(8 * depth * (extent + table.attributes), "the search", "use fewer attributes")
@@ -151,9 +151,13 @@ def _walk(
                 found += 1
             witness = min(attribute, lowest_outside(conclusion, intent, words))
             if witness == attribute and support > 0 and level.kept > 0:
-                close(known, child, depth + 1, attribute, stack.everything)
+                for word in range(words):
+                    child[word] |= conclusion[word]
                 mark_frequent(table, extent, support, min_support, level.kept, stack.tally)
-                depth += _open(table, stack, depth, attribute)
+                if _open(table, stack, depth, attribute):
+                    # The intent is known, but the rules must learn of it before the search goes on.
+                    depth += 1
+                    close(known, child, depth, attribute, stack.everything)
         # No descendant gains an attribute below the one that led here.
         if witness > level.attribute:
             candidates[level.kept], witnesses[level.kept] = attribute, witness

@@ -1,6 +1,6 @@
 """Walks over a finished lattice, and over the subsets of its intents.
 
-Each kernel writes rows of indices until its output is full, and returns how many it wrote and where
+Each kernel writes rows until its output is full, and returns how many it wrote and where
 to go on from. A subset is a mask of the members taken out. Counting masks upward, and adding the
 lowest bit after a failure, skips every mask that has the failed one as its leading bits.
 """
@@ -8,8 +8,9 @@ lowest bit after a failure, skips every mask that has the failed one as its lead
 from typing import NamedTuple
 
 from begriff.core.arrays import Ints, Longs
-from begriff.core.bits import bit_length
+from begriff.core.bits import bit_length, lowest_bit, popcount
 from begriff.core.jit import helper, kernel
+from begriff.implications.kernel.lists import Lists
 
 
 class Itemsets(NamedTuple):
@@ -23,31 +24,54 @@ class Itemsets(NamedTuple):
 
 @kernel
 def generators(
-    sizes: Longs,
-    starts: Longs,
+    intents: Lists,
+    upper: Lists,
     faces: Longs,
     stop: int,
     concept: int,
     gone: int,
     room: int,
-    out: Longs,
+    sizes: Longs,
+    items: Ints,
+    supports: Longs,
+    support_of: Ints,
 ) -> tuple[int, int, int]:
-    """Rows (concept, mask kept): the subsets of each intent that lie in none of its upper covers.
+    """The subsets of each intent that lie in none of its upper covers, as lists.
 
-    A face is the mask of what a concept adds to an upper cover.
+    `faces` is room for the masks of what one concept adds to each of its upper covers.
     """
-    count = 0
+    count, covers = 0, -1
     while concept < stop and count < room:
-        kept = (1 << sizes[concept]) - 1 - gone
-        generates = True
-        for cover in range(starts[concept], starts[concept + 1]):
+        intent = intents.items[intents.starts[concept] :]
+        size = intents.starts[concept + 1] - intents.starts[concept]
+        if covers < 0:
+            covers = upper.starts[concept + 1] - upper.starts[concept]
+            for cover in range(covers):
+                above = upper.items[upper.starts[concept] + cover]
+                faces[cover] = _face(intent, size, intents, above)
+        kept, generates = (1 << size) - 1 - gone, True
+        for cover in range(covers):
             generates &= faces[cover] & kept != 0
-        out[2 * count], out[2 * count + 1] = concept, kept
-        count += generates
+        if generates:
+            sizes[count], supports[count] = popcount(kept), support_of[concept]
+            count += 1
+            while kept:
+                items[0] = intent[lowest_bit(kept)]
+                items, kept = items[1:], kept & kept - 1
         gone += 1 if generates else gone & -gone
-        if gone >> sizes[concept]:
-            concept, gone = concept + 1, 0
+        if gone >> size:
+            concept, gone, covers = concept + 1, 0, -1
     return count, concept, gone
+
+
+@helper
+def _face(intent: Ints, size: int, intents: Lists, above: int) -> int:
+    face, place = 0, intents.starts[above]
+    for member in range(size):
+        inside = int(place < intents.starts[above + 1] and intents.items[place] == intent[member])
+        face |= 1 - inside << member
+        place += inside
+    return face
 
 
 @helper

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from begriff.core import memory
-from begriff.core.arrays import Ints, Longs, Words, words_for
+from begriff.core.arrays import Floats, Ints, Longs, Words, words_for
 from begriff.core.bits import bit_length, bits_below, lowest_bit, popcount, set_bit
 from begriff.core.jit import helper, kernel
+from begriff.core.pointers import prefetch
 from begriff.core.sets import Sets
 
 HAVING, LACKING = 0, -1
@@ -40,7 +41,7 @@ def new_table(rows: Sets, positions: Longs) -> Table:
     memory.require(
         objects * attributes // 4,
         f"a table of {objects:,} objects and {attributes:,} attributes",
-        "a minimum support leaves the rare attributes out",
+        "leave out the rare attributes, as a minimum support does",
     )
     column_words, row_words = words_for(objects), max(words_for(attributes), 1)
     columns = np.zeros((attributes, column_words), np.int64)
@@ -51,15 +52,28 @@ def new_table(rows: Sets, positions: Longs) -> Table:
     bit_of[positions] = np.arange(attributes)
     # Each attribute outweighs all the later ones, as far as a float can tell.
     weights = np.where(bit_of >= 0, np.ldexp(1.0, -np.minimum(bit_of, 1000)), 0)
-    keys = np.bincount(rows.owners(), weights[rows.items], objects)
+    keys = np.empty(objects)
+    _weigh(rows.starts, rows.items, objects, weights, keys)
     _fill(table, rows.starts, rows.items, bit_of, np.argsort(keys, kind="stable"))
     return table
+
+
+@kernel
+def _weigh(starts: Longs, items: Ints, count: int, weights: Floats, keys: Floats) -> None:
+    for row in range(count):
+        key = 0.0
+        for entry in range(starts[row], starts[row + 1]):
+            key += weights[items[entry]]
+        keys[row] = key
 
 
 @kernel
 def _fill(table: Table, starts: Longs, items: Ints, bit_of: Ints, order: Longs) -> None:
     end = 0
     for place in range(table.objects):
+        if place + 32 < table.objects:
+            prefetch(starts[order[place + 32] :])
+            prefetch(items[starts[order[place + 16]] :])
         for entry in range(starts[order[place]], starts[order[place] + 1]):
             bit = bit_of[items[entry]]
             if bit >= 0:

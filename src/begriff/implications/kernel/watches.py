@@ -145,15 +145,25 @@ def close_each(watches: Watches, sets: Words, goals: Words, count: int, arrived:
 
 
 @kernel
-def next_closure(
-    watches: Watches, current: Words, following: Words, bits: int, arrived: Words, everything: Words
-) -> bool:
-    """Ganter's step: write the first closed set after `current` in lectic order, if any."""
-    for attribute in range(bits - 1, -1, -1):
-        if not has_bit(current, attribute):
-            for word in range(watches.words):
-                following[word] = current[word] & bits_below(attribute - 64 * word)
-            set_bit(following, attribute)
-            if _close_afresh(watches, following, arrived, attribute, everything) == NONE:
-                return True
-    return False
+def next_closures(
+    watches: Watches, sets: Words, count: int, bits: int, arrived: Words, everything: Words
+) -> int:
+    """Ganter's step, up to `count` times: write the closed sets that follow the first row.
+
+    Returns how many there were.
+    """
+    for done in range(count):
+        current, following = sets[done * watches.words :], sets[(done + 1) * watches.words :]
+        attribute, is_closed = bits, False
+        while attribute and not is_closed:
+            attribute -= 1
+            if not has_bit(current, attribute):
+                for word in range(watches.words):
+                    following[word] = current[word] & bits_below(attribute - 64 * word)
+                set_bit(following, attribute)
+                is_closed = (
+                    _close_afresh(watches, following, arrived, attribute, everything) == NONE
+                )
+        if not is_closed:
+            return done
+    return count

@@ -1,0 +1,43 @@
+"""The attributes that take part in a frequent implication.
+
+Both sides of such a rule lie in an *essential* intent: one that has a proper subset with the same
+objects. Sparse data has few of these, so its other columns are best cleared before a search.
+"""
+
+import numpy as np
+
+from begriff.core import memory
+from begriff.core.arrays import Bools
+from begriff.core.context import Context
+from begriff.core.sets import Sets
+from begriff.implications.kernel.lists import without_each
+from begriff.mining.mine import stored
+from begriff.mining.query import Query
+
+# What it costs to find, keep and look up a concept, in bytes of a search's table.
+_CONCEPT_COST = 400
+
+
+def are_essential(intents: Sets) -> Bools:
+    """For a whole iceberg: an intent that is not essential leaves an intent, whatever it loses."""
+    misses = np.flatnonzero(without_each(intents) < 0)
+    return np.diff(np.searchsorted(misses, intents.starts)) > 0
+
+
+def only_within(context: Context, intents: Sets) -> Context:
+    """The context with no cross in the columns that none of these intents has."""
+    rows = context.rows.where((intents.frequencies() > 0)[context.rows.items])
+    return Context(rows, context.object_names, context.attribute_names)
+
+
+def thinned(context: Context, min_support: int, threads: int) -> Context:
+    """A context with the same implications of this support, and if that pays, fewer crosses."""
+    frequent = int(np.count_nonzero(context.rows.frequencies() >= min_support))
+    cost = frequent * (len(context) // 4 + frequent)
+    if not min_support or cost <= memory.SMALL:
+        return context
+    query, most = Query(context, min_support, 0, threads), cost // _CONCEPT_COST
+    if query.count(most) > most:
+        return context
+    intents = stored(query).intents()
+    return only_within(context, intents.take(np.flatnonzero(are_essential(intents))))

@@ -1,13 +1,15 @@
 """Lower bounds on the number of factors that take no search."""
 
 import math
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 
+from begriff.core.derivation import SLICE
 from begriff.factors.fooling import FoolingSet
-from begriff.factors.reduction import Reduction
-from begriff.factors.table import Table
+from begriff.factors.reduction import Reduction, drop_inessential
+from begriff.factors.selection import work_for
+from begriff.factors.table import Table, copied
 
 
 def antichain_bound(table: Table) -> int:
@@ -20,7 +22,7 @@ def antichain_bound(table: Table) -> int:
         return 0
     # A row may stand several times, but only once with each weight.
     rows = 64 * table.breadths + np.repeat(table.shifts, 64)
-    kinds = rows[table.breadths > 0], table.rows.frequencies()
+    kinds = rows[table.breadths > 0], table.heights
     most = max(np.unique_counts(sizes).counts.max() for sizes in kinds)
     return next(k for k in count(1) if math.comb(k, k // 2) >= most)
 
@@ -41,12 +43,15 @@ def partial_bound(table: Table, goal: int) -> int:
 
 
 def quick_bound(table: Table, goal: int) -> int:
-    """A bound for `goal` crosses that takes no search."""
+    """A bound for `goal` crosses that takes next to no search."""
     if not goal:
         return 0
     if goal < table.crosses():
         return partial_bound(table, goal)
-    cells = Reduction(table).cells()
+    live = copied(table.columns)
+    for _ in islice(drop_inessential(table, live), work_for(len(table.items)) // SLICE):
+        pass
+    cells = Reduction(table, live).cells()
     fooling = FoolingSet(table, cells, np.random.default_rng(0))
     fooling.advance(50 * len(cells))
     return max(antichain_bound(table), len(fooling))

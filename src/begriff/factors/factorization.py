@@ -13,7 +13,9 @@ from begriff.core.derivation import Derivation
 from begriff.core.errors import InputError
 from begriff.core.names import Names, counted
 from begriff.core.sets import Sets
+from begriff.factors.bounds import quick_bound
 from begriff.factors.product import boolean_product
+from begriff.factors.table import pack
 from begriff.mining.concepts import Concepts
 
 if TYPE_CHECKING:
@@ -26,20 +28,26 @@ class Factorization(Concepts):
     noun = "factor"
 
     def __init__(
-        self, context: Context, intents: Sets, gains: Longs, goal: int, lower_bound: int
+        self, context: Context, intents: Sets, gains: Longs, goal: int, lower_bound: int | None
     ) -> None:
         super().__init__(context, Concepts.of(context, intents, context.supports(intents)).blocks)
         self.gains = gains
         """For each factor, the crosses that it adds to those before it."""
         self.goal = goal
         """The crosses that were to be covered."""
-        self.lower_bound = lower_bound
-        """It is proved that fewer factors cannot cover `goal` crosses."""
+        if lower_bound is not None:
+            self.lower_bound = lower_bound
         self.interrupted = False
         """Whether Ctrl-C cut the search short."""
 
+    @cached_property
+    def lower_bound(self) -> int:
+        """It is proved that fewer factors cannot cover `goal` crosses."""
+        return quick_bound(pack(self.context)[0], self.goal)
+
     @property
     def covered(self) -> int:
+        """The number of crosses that are covered."""
         return int(self.gains.sum())
 
     @property
@@ -59,6 +67,7 @@ class Factorization(Concepts):
 
     @property
     def names(self) -> tuple[str, ...]:
+        """F1, F2, …"""
         return tuple(f"F{number + 1}" for number in range(len(self)))
 
     @cached_property

@@ -1,6 +1,7 @@
 """The search for the fewest factors that cover every cross, and for the proof that it has them."""
 
 from collections.abc import Generator
+from itertools import islice
 
 import numpy as np
 
@@ -10,10 +11,10 @@ from begriff.factors import exact
 from begriff.factors.bounds import antichain_bound
 from begriff.factors.fooling import FoolingSet
 from begriff.factors.greedy import greedy, singletons
-from begriff.factors.reduction import Reduction
+from begriff.factors.reduction import Reduction, drop_inessential
 from begriff.factors.regrouping import regroup
 from begriff.factors.selection import Selection, Steps, work_for
-from begriff.factors.table import Table
+from begriff.factors.table import Table, copied
 
 
 class FullCover:
@@ -31,7 +32,9 @@ class FullCover:
 
     def start(self) -> Steps:
         """Reduce the table, and find a first bound."""
-        self._reduction = Reduction(self._table)
+        live = copied(self._table.columns)
+        yield from islice(drop_inessential(self._table, live), 1 + 4 * self._work // SLICE)
+        self._reduction = Reduction(self._table, live)
         yield from self._reduce()
         cells = self._reduction.cells()
         # A cell that forces its factor is looked at, but needs no search.

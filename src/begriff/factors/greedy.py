@@ -25,7 +25,7 @@ from begriff.factors.rows import first_row, meet, row_after, shared, shared_weig
 from begriff.factors.table import Scratch, Table, copied, unpacked
 
 _UNKNOWN = np.iinfo(np.int64).max
-_AGAIN = -1
+_AT_ONCE = 32
 
 
 class Factor(NamedTuple):
@@ -56,13 +56,11 @@ def greedy(table: Table, cells: Words, intents: Words | None = None) -> Iterator
     bounds, heap = np.full(len(sets), _UNKNOWN), np.arange(len(sets))
     seeds = _Seeds(sets.starts, sets.items, len(sets), bounds, heap)
     open_columns = np.full(table.span, -1, np.int64)
-    while True:
-        intent = np.empty(table.span, np.int64)
-        gain = _choose(table, uncovered, seeds, intents is None, open_columns, intent, scratch)
-        if not gain:
-            return
-        if gain != _AGAIN:
-            yield Factor(intent, gain)
+    growing = intents is None
+    while seeds.size and bounds[heap[0]]:
+        found, gains = np.empty((_AT_ONCE, table.span), np.int64), np.empty(_AT_ONCE, np.int64)
+        count = _choose(table, uncovered, seeds, growing, open_columns, found, gains, scratch)
+        yield from map(Factor, found[:count].copy(), gains[:count].tolist())
 
 
 def singletons(width: int) -> Sets:
@@ -76,14 +74,13 @@ def _choose(
     seeds: _Seeds,
     growing: bool,
     open_columns: Words,
-    intent: Words,
+    intents: Words,
+    gains: Longs,
     scratch: Scratch,
 ) -> int:
-    """Cover the next factor, write its intent and return its gain: 0 if nothing can be gained."""
-    end = scratch.work[0] + SLICE
-    while scratch.work[0] < end:
-        if not seeds.size or not seeds.bounds[seeds.heap[0]]:
-            return 0
+    """Cover the next few factors, and write their intents and gains. Returns their number."""
+    end, found = scratch.work[0] + SLICE, 0
+    while scratch.work[0] < end and found < _AT_ONCE and seeds.bounds[seeds.heap[0]]:
         best = seeds.heap[0]
         bound = seeds.bounds[best]
         start = seeds.starts[best]
@@ -92,20 +89,25 @@ def _choose(
         )
         usable = not growing or _is_open(table, cells, open_columns, best)
         gain = seeds.bounds[best] = gain_of(table, cells, scratch.extent, scratch) if usable else 0
-        if gain == bound:
-            if growing:
-                count = list_candidates(table, gain, scratch)
-                kept = 0
-                for index in range(count):
-                    column = scratch.candidates[kept] = scratch.candidates[index]
-                    kept += _is_open(table, cells, open_columns, column)
-                gain = grow(table, cells, kept, gain, scratch)
-            find_intent(table, scratch.extent, intent)
-            count = list_bits(intent, table.span, scratch.listed)
-            cover(table, cells, scratch.extent, scratch.listed, count)
-            return int(gain)
-        _sink_top(seeds)
-    return _AGAIN
+        if gain < bound:
+            _sink_top(seeds)
+            continue
+        if growing:
+            kept = 0
+            for index in range(list_candidates(table, gain, scratch)):
+                column = scratch.candidates[kept] = scratch.candidates[index]
+                # A column within the extent leads to its own concept, which is no better a seed.
+                inside = shared(scratch.extent, column_of(table, table.columns, column))
+                is_new = 0 < inside < table.heights[column]
+                kept += is_new and _is_open(table, cells, open_columns, column)
+            gain = grow(table, cells, kept, gain, scratch)
+        intent = intents[found * table.span :]
+        find_intent(table, scratch.extent, intent)
+        count = list_bits(intent, table.span, scratch.listed)
+        cover(table, cells, scratch.extent, scratch.listed, count)
+        gains[found] = gain
+        found += 1
+    return found
 
 
 @helper

@@ -7,6 +7,7 @@ concept is taken from each interval, always the one that adds most.
 
 import heapq
 from collections.abc import Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ from begriff.factors.rectangles import (
     gain_of,
     load_factor,
 )
-from begriff.factors.reduction import essential_cells
+from begriff.factors.reduction import drop_inessential
 from begriff.factors.rows import Rows, fill, meet, shared_weight
 from begriff.factors.table import Scratch, Table, copied
 
@@ -36,13 +37,14 @@ class _Interval(NamedTuple):
 
 def greess(table: Table) -> Iterator[Factor | None]:
     """The factors in the order found, with None after each step that found none."""
-    intervals = []
-    for interval in _intervals(table):
+    intervals, cells, scratch = [], copied(table.columns), Scratch.of(table)
+    yield from drop_inessential(table, cells)
+    for interval in _intervals(table, cells):
         intervals.append(interval)
         yield None
-    cells, scratch = copied(table.columns), Scratch.of(table)
+    cells[:] = table.columns
     # No concept of an interval can add more than is uncovered in the rectangle around them all.
-    waiting = [(-table.crosses(), number) for number in range(len(intervals))]
+    waiting = list(zip(repeat(-table.crosses()), range(len(intervals))))
     while waiting:
         best, tried = (0, 0), []
         while waiting and waiting[0] < best:
@@ -60,11 +62,11 @@ def greess(table: Table) -> Iterator[Factor | None]:
         cover_rectangle(table, cells, intent, intent, scratch)
 
 
-def _intervals(table: Table) -> Iterator[_Interval]:
-    cells = essential_cells(table)
+def _intervals(table: Table, cells: Words) -> Iterator[_Interval]:
+    """Those that cover these cells, the essential ones."""
     essential, outer, inner = table.only(cells), Scratch.of(table), Scratch.of(table)
     # Each column with what its interval covered when it was last weighed, which can only fall.
-    waiting = [(-table.crosses(), c) for c in np.unique(essential.items).tolist()]
+    waiting = list(zip(repeat(-table.crosses()), np.flatnonzero(essential.heights).tolist()))
     while waiting and waiting[0][0]:
         bound, column = waiting[0]
         interval = _Interval(*np.empty((2, table.span), np.int64))

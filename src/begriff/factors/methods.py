@@ -13,7 +13,6 @@ from begriff.core.errors import InputError, notice
 from begriff.core.names import unknown
 from begriff.core.progress import Progress
 from begriff.core.support import exact_share, whole_number
-from begriff.factors.bounds import quick_bound
 from begriff.factors.factorization import Factorization
 from begriff.factors.greedy import Factor, greedy
 from begriff.factors.greess import greess
@@ -53,7 +52,7 @@ def factorize(
     >>> factors[0].extent, factors[0].intent
     (('x1', 'x2', 'x3'), ('y1', 'y2'))
     """
-    share, name = _share(coverage), str(method).lower()
+    share, name = checked_coverage(coverage), str(method).lower()
     most = None if max_factors is None else whole_number(max_factors, "max_factors")
     rounds = None if effort is None else whole_number(effort, "effort", least=1)
     runner, seed = _Runner(_seconds(time_limit)), whole_number(seed, "seed")
@@ -61,16 +60,17 @@ def factorize(
         raise InputError(unknown(name, methods, "method"))
     packing = Packing(context, may_turn=name == "fewest")
     best = packing.selection(math.ceil(share * context.crosses), most)
+    bound = None
     if name == "fewest":
         bound = _search(best, rounds or (1 if time_limit is None else None), runner, seed)
     else:
-        bound = _follow(best, _GREEDY[name](best.table), runner)
+        _follow(best, _GREEDY[name](best.table), runner)
     factors = packing.factorization(best, bound)
     factors.interrupted = runner.interrupted
     return factors
 
 
-def _share(coverage: float | Fraction) -> Fraction:
+def checked_coverage(coverage: float | Fraction) -> Fraction:
     if isinstance(coverage, bool) or not isinstance(coverage, Real) or not 0 < float(coverage) <= 1:
         raise InputError(
             f"coverage is {coverage!r}, but must be a share of the crosses, "
@@ -127,7 +127,7 @@ def _search(best: Selection, rounds: int | None, runner: _Runner, seed: int) -> 
     return search.bound
 
 
-def _follow(best: Selection, factors: Iterable[Factor | None], runner: _Runner) -> int:
+def _follow(best: Selection, factors: Iterable[Factor | None], runner: _Runner) -> None:
     covered = 0
 
     def counting() -> Iterator[Factor | None]:
@@ -139,4 +139,3 @@ def _follow(best: Selection, factors: Iterable[Factor | None], runner: _Runner) 
     if not runner.run(best.follow(counting()), lambda: (covered / best.goal, "")):
         notice("the greedy method was stopped early; attribute concepts make up the rest")
         best.complete()
-    return quick_bound(best.table, best.goal)

@@ -31,7 +31,7 @@ class Packing:
         spread = Sets.from_pairs(owners, members.items, len(sets), members.width)
         return self.context.intents(spread) if self._turned else spread
 
-    def factorization(self, best: Selection, lower_bound: int) -> Factorization:
+    def factorization(self, best: Selection, lower_bound: int | None = None) -> Factorization:
         gains = np.array([factor.gain for factor in best.factors], np.int64)
         intents = self.intents(best.intents())
         return Factorization(self.context, intents, gains, best.goal, lower_bound)

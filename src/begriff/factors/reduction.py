@@ -8,10 +8,12 @@ neighbour forces a factor. (Ene et al., "Fast exact and heuristic methods for ro
 problems", 2008, state the rule for graphs; here it needs no graph.)
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from begriff.core.arrays import Ints, Longs, Words
-from begriff.core.bits import set_bit
+from begriff.core.bits import has_bit, set_bit
 from begriff.core.derivation import SLICE
 from begriff.core.jit import helper, kernel
 from begriff.core.sets import Sets
@@ -19,44 +21,45 @@ from begriff.factors.rectangles import (
     cell_at,
     closed,
     column_of,
+    cover,
     find_box,
     find_extent,
     load_factor,
     row_of,
 )
 from begriff.factors.rows import Rows, fill, first_row, meet, remove, row_after, within
-from begriff.factors.table import Scratch, Table, copied
+from begriff.factors.table import Scratch, Table
 
 
-def essential_cells(table: Table) -> Words:
-    """The crosses (g, m) for which no smaller row has m and no smaller column has g.
+def drop_inessential(table: Table, cells: Words) -> Iterator[None]:
+    """Leave only the crosses (g, m) for which no smaller row has m and no smaller column has g.
 
-    Concepts that cover these cover every cross (Belohlavek and Trnecka, 2015).
+    Concepts that cover these cover every cross (Belohlavek and Trnecka, 2015). It pauses after
+    each slice of work, and if it is given up there, it only leaves more.
     """
-    cells, scratch = copied(table.columns), Scratch.of(table)
+    scratch, done = Scratch.of(table), 0
+    order, longer = np.argsort(table.breadths, kind="stable"), np.full(table.words, -1)
     _drop_smaller_columns(table, cells, scratch)
-    row, height = 0, len(table.rows)
-    while row < height:
-        row = _drop_smaller_rows(table, cells, row, height, scratch)
-    return cells
+    while (done := _drop_smaller_rows(table, cells, order, done, longer, scratch)) < len(order):
+        yield
 
 
 class Reduction:
     """The cells that are still *live*, and the way from a cover of these to a cover of all."""
 
-    def __init__(self, table: Table) -> None:
-        self.table, self._scratch = table, Scratch.of(table)
-        self.live = essential_cells(table)
+    def __init__(self, table: Table, live: Words) -> None:
+        """`live` holds at least the essential cells."""
+        self.table, self.live, self._scratch = table, live, Scratch.of(table)
         self.row_of = table.rows.owners()
-        self._essential = np.flatnonzero(table.holds(self.live, self.row_of, table.items))
-        self._keepers = np.arange(len(table.items))
-        """For each cell, the one that dominated it, or itself."""
-        rows = table.rows
-        self.degrees = rows.sizes()[self.row_of] * rows.frequencies()[table.items]
+        self._essential = essential = np.flatnonzero(table.holds(live, self.row_of, table.items))
+        self._keepers, self.degrees = np.empty((2, len(table.items)), np.int64)
         """For each live cell, at least the number of its live neighbours, itself included."""
-        self._order = self._essential[np.argsort(self.degrees[self._essential], kind="stable")]
+        # Each cell is kept by the one that dominated it, or by itself.
+        self._keepers[essential] = self._roots = essential
+        lengths = table.rows.sizes()[self.row_of[essential]]
+        self.degrees[essential] = lengths * table.heights[table.items[essential]]
+        self._order = essential[np.argsort(self.degrees[essential], kind="stable")]
         self._position = 0
-        self._roots = self._essential
 
     def advance(self) -> bool:
         """Do one slice of the work. Returns whether any is left."""
@@ -118,23 +121,31 @@ def _drop_smaller_columns(table: Table, cells: Words, scratch: Scratch) -> None:
 
 
 @kernel
-def _drop_smaller_rows(table: Table, cells: Words, row: int, height: int, scratch: Scratch) -> int:
-    """Go on from `row` for a slice of work, and return the row to go on from."""
-    end, larger = scratch.work[0] + SLICE, scratch.extent
-    while row < height and scratch.work[0] < end:
+def _drop_smaller_rows(
+    table: Table, cells: Words, order: Longs, done: int, longer: Words, scratch: Scratch
+) -> int:
+    """Go on through the rows, the shortest first, for a slice of work. Returns how far it got.
+
+    A cell that is dropped already drops no other: whatever dropped it has done so.
+    """
+    end, height, passed = scratch.work[0] + SLICE, 64 * table.words, done
+    while done < height and scratch.work[0] < end:
+        row = order[done]
+        done += 1
         columns, count = row_of(table, row)
-        if count:
-            find_extent(table, columns, count, larger, scratch)
-            other, block = row_after(larger, -1, 0)
-            while other >= 0:
-                if table.breadths[other] == table.breadths[row]:
-                    _clear(larger.bits, other)
-                other, block = row_after(larger, other, block)
-                scratch.work[0] += 4
-            for index in range(count):
-                remove(larger, column_of(table, cells, columns[index]))
-        row += 1
-    return row
+        left = 0
+        for index in range(count):
+            scratch.listed[left] = columns[index]
+            left += has_bit(column_of(table, cells, columns[index]), row)
+        scratch.work[0] += 4 * count
+        if left:
+            while passed < height and table.breadths[order[passed]] <= table.breadths[row]:
+                _clear(longer, order[passed])
+                passed += 1
+            find_extent(table, columns, count, scratch.extent, scratch)
+            meet(scratch.extent, longer, scratch.extent)
+            cover(table, cells, scratch.extent, scratch.listed, left)
+    return done
 
 
 @kernel

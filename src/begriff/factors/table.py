@@ -14,8 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from begriff.core import memory
-from begriff.core.arrays import Bools, Ints, Longs, Positions, Words, offsets, words_for
+from begriff.core.arrays import Bools, Ints, Longs, Positions, Words, words_for
+from begriff.core.bits import set_bit
 from begriff.core.context import Context
+from begriff.core.jit import kernel
 from begriff.core.lanes import LANES
 from begriff.core.reduction import row_classes
 from begriff.core.sets import Sets
@@ -23,6 +25,8 @@ from begriff.factors.rows import Rows
 
 # The columns, three sets of cells, and the extents of as many factors as there are columns.
 _COPIES = 5
+# What fills the rest of a word.
+_NO_ROW = -1
 
 
 class Table(NamedTuple):
@@ -41,6 +45,8 @@ class Table(NamedTuple):
     """The weight of each column."""
     breadths: Longs
     """For each row, the weight of its columns."""
+    heights: Longs
+    """For each column, the number of its rows."""
 
     @property
     def rows(self) -> Sets:
@@ -61,10 +67,8 @@ class Table(NamedTuple):
 
     def only(self, cells: Words) -> "Table":
         """The table that has just these crosses."""
-        owners = self.rows.owners()
-        kept = self.holds(cells, owners, self.items)
-        rows = Sets.from_pairs(owners[kept], self.items[kept], len(self.rows), self.width)
-        return _table(rows, self.shifts, self.weights)
+        rows = self.rows.where(self.holds(cells, self.rows.owners(), self.items))
+        return _table(rows, np.arange(len(rows)), self.shifts, self.weights)
 
 
 class Scratch(NamedTuple):
@@ -95,47 +99,68 @@ def pack(context: Context, may_turn: bool = False) -> tuple[Table, Sets, bool]:
 
     With `may_turn` it is, if that gives it fewer columns.
     """
-    equal_rows, equal_columns = _equal_rows(context.columns), _equal_rows(context.rows)
-    turned = may_turn and len(equal_rows) < len(equal_columns)
+    rows, columns = context.rows, context.columns
+    (_, copies), (firsts, weights) = equal = _equal_rows(columns), _equal_rows(rows)
+    turned = may_turn and np.count_nonzero(copies) < np.count_nonzero(weights)
     if turned:
-        context, equal_rows, equal_columns = context.transpose(), equal_columns, equal_rows
-    rows = context.rows.take(_firsts(equal_rows)).restrict(_firsts(equal_columns))
-    copies = equal_rows.sizes()
-    digits = [np.flatnonzero(copies >> digit & 1) for digit in range(len(context).bit_length())]
-    lengths = [words_for(len(holders)) for holders in digits]
-    lengths.append(-sum(lengths) % LANES)
-    # The row after the last is empty, and fills what is left of each word.
-    layout = np.full(64 * sum(lengths), len(copies))
-    for start, holders in zip(64 * offsets(np.array(lengths)), digits, strict=False):
-        layout[start : start + len(holders)] = holders
-    padded = Sets.concatenate([rows, Sets.of([[]], rows.width)])
-    shifts = np.repeat(np.arange(len(lengths)), lengths)
-    size = _COPIES * rows.width * len(layout) // 8
+        rows, ((firsts, weights), (_, copies)) = columns, equal
+    distinct = np.flatnonzero(copies)
+    copies, layout, shifts = copies[distinct], [distinct[:0]], []
+    for digit in range(int(copies.max(initial=0)).bit_length()):
+        holders = distinct[copies >> digit & 1 > 0]
+        layout += [holders, np.full(-len(holders) % 64, _NO_ROW)]
+        shifts += [digit] * words_for(len(holders))
+    spare = -len(shifts) % LANES
+    layout.append(np.full(64 * spare, _NO_ROW))
+    shifts += [len(rows).bit_length()] * spare
+    kept, members = np.flatnonzero(weights), np.flatnonzero(weights[firsts])
+    size = _COPIES * 8 * len(kept) * len(shifts)
     memory.require(size, "the table as bits", "leave out its rarest attributes first")
-    return _table(padded.take(layout), shifts, equal_columns.sizes()), equal_columns, turned
+    groups = Sets.from_pairs(np.searchsorted(kept, firsts[members]), members, len(kept), rows.width)
+    return _table(rows, np.concatenate(layout), np.array(shifts, np.int64), weights), groups, turned
 
 
-def _table(rows: Sets, shifts: Words, weights: Longs) -> Table:
-    words, span, breadths = len(shifts), words_for(rows.width), rows.sums(weights)
-    columns = aligned(rows.width, words)
-    owners = rows.owners()
-    places = rows.items.astype(np.int64) * words + (owners >> 6)
-    np.add.at(columns.reshape(-1), places, np.int64(1) << (owners & 63))
-    return Table(
-        columns, words, rows.width, span, rows.starts, rows.items, shifts, weights, breadths
-    )
-
-
-def _equal_rows(columns: Sets) -> Sets:
-    """The groups of equal rows that are not empty, in order of first appearance."""
+def _equal_rows(columns: Sets) -> tuple[Ints, Longs]:
+    """The first row that equals each; and how many a row is the first of, unless it is empty."""
     firsts, sizes = row_classes(columns, np.arange(len(columns)))
-    members = np.flatnonzero(sizes)
-    groups, group_of = np.unique(firsts[members], return_inverse=True)
-    return Sets.from_pairs(group_of, members, len(groups), columns.width)
+    return firsts, np.bincount(firsts[sizes > 0], minlength=columns.width)
 
 
-def _firsts(groups: Sets) -> Ints:
-    return groups.items[groups.starts[:-1]]
+def _table(rows: Sets, layout: Longs, shifts: Words, weights: Longs) -> Table:
+    """These rows, in the order of `layout`, with the columns that have a weight."""
+    kept, words = np.flatnonzero(weights), len(shifts)
+    numbers = np.full(rows.width, -1)
+    numbers[kept] = np.arange(len(kept))
+    table = Table(
+        columns=aligned(len(kept), words),
+        words=words,
+        width=len(kept),
+        span=words_for(len(kept)),
+        starts=np.zeros(len(layout) + 1, np.int64),
+        items=np.empty(rows.sizes()[layout[layout != _NO_ROW]].sum(), np.int32),
+        shifts=shifts,
+        weights=weights[kept],
+        breadths=np.zeros(len(layout), np.int64),
+        heights=np.zeros(len(kept), np.int64),
+    )
+    _fill(table, rows.starts, rows.items, layout, numbers)
+    return table._replace(items=table.items[: table.starts[-1]])
+
+
+@kernel
+def _fill(table: Table, starts: Longs, items: Ints, layout: Longs, numbers: Longs) -> None:
+    cell = 0
+    for row in range(64 * table.words):
+        if layout[row] != _NO_ROW:
+            for entry in range(starts[layout[row]], starts[layout[row] + 1]):
+                column = numbers[items[entry]]
+                if column >= 0:
+                    table.items[cell] = column
+                    set_bit(table.columns[column * table.words :], row)
+                    table.breadths[row] += table.weights[column]
+                    table.heights[column] += 1
+                    cell += 1
+        table.starts[row + 1] = cell
 
 
 def aligned(count: int, words: int) -> Words:
@@ -157,4 +182,5 @@ def unpacked(bit_sets: Words, width: int) -> Sets:
     octets = bit_sets[owners, words].astype("<i8").view(np.uint8)
     found = np.flatnonzero(np.unpackbits(octets, bitorder="little"))
     items = 64 * words[found >> 6] + (found & 63)
-    return Sets.from_pairs(owners[found >> 6], items, len(bit_sets), width)
+    starts = np.searchsorted(owners[found >> 6], np.arange(len(bit_sets) + 1))
+    return Sets(starts, items.astype(np.int32), width)

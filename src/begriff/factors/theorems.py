@@ -7,13 +7,11 @@ import numpy as np
 from begriff.core.context import Context
 from begriff.core.errors import InputError
 from begriff.core.sets import Sets
-from begriff.factors.bounds import quick_bound
 from begriff.factors.factorization import Factorization
 from begriff.factors.greedy import singletons
 from begriff.factors.packing import Packing
 from begriff.factors.product import matching
 from begriff.factors.rectangles import closed
-from begriff.factors.selection import Selection
 from begriff.mining.concepts import Concepts
 
 
@@ -43,7 +41,7 @@ def trivial_cover(context: Context) -> Factorization:
     packing = Packing(context, may_turn=True)
     best = packing.selection()
     best.complete()
-    return _result(packing, best)
+    return packing.factorization(best)
 
 
 def by_concepts(context: Context, object_factors: Any, factor_attributes: Any) -> Factorization:
@@ -77,8 +75,4 @@ def by_concepts(context: Context, object_factors: Any, factor_attributes: Any) -
     best = packing.selection()
     best.offer(intents.to_words())
     best.goal = best.covered
-    return _result(packing, best)
-
-
-def _result(packing: Packing, best: Selection) -> Factorization:
-    return packing.factorization(best, quick_bound(best.table, best.goal))
+    return packing.factorization(best)

@@ -1,15 +1,13 @@
 """A pytest plugin that runs a Markdown page's examples, in order, in one scratch folder.
 
-The folder starts with the bundled tables. Lines with `>>>` are doctests. In a `console` block a line
-with `$` is a command, and the lines under it are what it prints; with none, it need only succeed.
-`$ cat NAME` makes a file that is not there yet from the lines under it.
+The folder starts with the bundled tables. Lines with `>>>` are doctests. In a `console` block, a
+line with `$` is a command, and the lines under it are what it prints; with none, it need only
+succeed. `$ cat NAME` makes a file that is not there yet from the lines under it.
 """
 
 import contextlib
 import doctest
-import importlib
 import logging
-import pkgutil
 import re
 import shlex
 import shutil
@@ -19,10 +17,10 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
+from reference import all_commands
 from typer.testing import CliRunner
 
 import begriff as bg
-from begriff.cli import commands
 from begriff.cli.app import app
 
 BLOCK = re.compile(r"^```(?P<language>\w*)\n(?P<text>.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -33,8 +31,7 @@ COMPILING = re.compile(r"^compiling .*\n", re.MULTILINE)
 
 def invoke(arguments, stdin=""):
     """Run begriff in this process, which saves starting one."""
-    for module in pkgutil.iter_modules(commands.__path__):
-        importlib.import_module(f"{commands.__name__}.{module.name}")
+    all_commands()
     # While pytest has handlers of its own, notices would not reach standard error.
     logger = logging.getLogger("begriff")
     logger.addHandler(logging.lastResort)

@@ -1,10 +1,8 @@
 """What outside programs rely on: the names, the command lines, and the rules of every result."""
 
-import importlib
 import inspect
 import json
 import pickle
-import pkgutil
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +10,9 @@ import pandas as pd
 import polars as pl
 import pytest
 import scipy.sparse
-from typer.testing import CliRunner
+from pages import invoke
 
 import begriff as bg
-from begriff.cli import commands
-from begriff.cli.app import app
 
 STORES = bg.examples.load("datastores")
 EMPTY_SHAPES = [(0, 0), (0, 3), (3, 0)]
@@ -29,9 +25,7 @@ def _scratch_folder(tmp_path, monkeypatch):
 
 def run(line, stdin=""):
     """The standard output of a command that must succeed. It is run in this process."""
-    for module in pkgutil.iter_modules(commands.__path__):
-        importlib.import_module(f"{commands.__name__}.{module.name}")
-    done = CliRunner().invoke(app, line.split(), stdin, catch_exceptions=False)
+    done = invoke(line.split(), stdin)
     assert done.exit_code == 0, done.output
     return done.stdout
 

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint wheel reference benchmark
 
 demo: .venv/installed
 	$(BIN)/begriff report src/begriff/examples/datastores.csv -o report.html
@@ -14,6 +14,17 @@ lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Builds the wheel, and runs the main job from it in an environment that has nothing else.
+wheel: .venv/installed-test
+	rm -rf build dist
+	$(BIN)/hatchling build -t wheel
+	$(PYTHON) -m venv --without-pip build/clean
+	$(BIN)/pip --python build/clean install -q --no-compile dist/*.whl
+	cd build && clean/bin/begriff report ../src/begriff/examples/penguins.csv
+
+reference: .venv/installed-test
+	$(BIN)/python scripts/reference.py
 
 # For example: make benchmark PEERS="--lcm PATH --inclose PATH"
 benchmark: .venv/installed-benchmark

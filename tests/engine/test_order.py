@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import begriff as bg
+from begriff.order.witnesses import witnesses
 
 
 def extents_of(concepts):
@@ -156,3 +157,31 @@ def test_neighbours_by_the_hundred():
     for concept in [*lattice[::40], lattice.bottom]:
         assert set(concept.lower_neighbours()) == set(lattice.lower_covers(concept))
         assert set(concept.upper_neighbours()) == set(lattice.upper_covers(concept))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_sample_orders_a_tall_table_whose_rules_have_rare_exceptions(seed):
+    random = np.random.default_rng(seed)
+    matrix = random.random((40_000, 9)) < [0.7, 0.6, 0.5, 0.4, 0.2, 0.02, 0.9999, 0, 0]
+    matrix[:, 7] = matrix[:, 0] ^ (random.random(40_000) < 0.0002)
+    matrix[:, 8] = matrix[:, 1] & matrix[:, 2]
+    context = bg.Context(matrix)
+    lattice = bg.concept_lattice(context, 800)
+    sample = witnesses(context, lattice.intents(), 800)
+    assert len(sample) < 5000
+    assert sample.intents(sample.extents(lattice.intents())) == lattice.intents()
+    intents = [frozenset(concept.intent) for concept in lattice]
+    found = {(intents[upper], intents[lower]) for lower, upper in lattice.covers}
+    assert found == oracle.covers(set(intents))
+
+
+def test_reducing_a_tall_table_keeps_the_rows_that_are_no_intersection():
+    matrix = np.unique(np.random.default_rng(5).random((9000, 16)) < 0.4, axis=0)
+    rows = matrix @ (1 << np.arange(16))
+    larger = [rows[(rows & row == row) & (rows != row)] for row in rows]
+    kept = [
+        np.bitwise_and.reduce(above, initial=0xFFFF) != r
+        for r, above in zip(rows, larger, strict=True)
+    ]
+    assert len(rows) > 4096
+    assert oracle.positions(bg.Context(matrix).reduce().objects) == set(np.flatnonzero(kept))

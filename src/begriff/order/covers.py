@@ -3,7 +3,8 @@
 Adding an attribute to a concept C leads to a concept D below it. D is a lower cover exactly when
 every attribute that it adds leads to it. D is found by the *key* of its extent: the sum of a random
 number for each object. The concepts' keys are checked to be distinct, and every extent looked up
-is known to be among them, so the answer is exact.
+is known to be among them, so the answer is exact. In a sample of the objects, an attribute may also
+lead out of the iceberg, so there the intents are compared as well.
 """
 
 from collections.abc import Callable
@@ -13,15 +14,16 @@ from typing import NamedTuple
 import numpy as np
 
 from begriff.core import memory
-from begriff.core.arrays import Ints, Longs, Words, offsets
+from begriff.core.arrays import Ints, Longs, Positions, Words, offsets
 from begriff.core.bits import SCATTER, bit_length, has_bit, list_bits, shift_down
 from begriff.core.context import Context
-from begriff.core.derivation import SLICE, Index, find_extent
+from begriff.core.derivation import SLICE, Index, find_extent, holds
 from begriff.core.jit import helper, kernel
 from begriff.core.lanes import LANES, Lanes, load, popcounts, spread, sum_of
 from begriff.core.pointers import prefetch
 from begriff.core.sets import Sets
 from begriff.core.tasks import over_range
+from begriff.order.witnesses import witnesses
 
 _ROOM = 1 << 18
 
@@ -37,6 +39,7 @@ class _Job(NamedTuple):
     frequent: Longs
     frequent_count: int
     min_support: int
+    is_sample: bool
     row_cost: int
     """The work of going through one row; the next two give that of going through the columns."""
     block_cost: int
@@ -59,10 +62,40 @@ def lower_covers(
     context: Context, intents: Sets, supports: Ints, min_support: int, threads: int
 ) -> Sets:
     """For each concept, its lower covers. The concepts are a whole iceberg, by falling support."""
+    if _is_quicker_turned(context, intents, int(supports.sum())):
+        last = len(intents) - 1
+        rising = intents.take(np.arange(last, -1, -1))
+        upper = _search(context.transpose(), context.extents(rising), rising.sizes(), 1, threads)
+        return Sets.from_pairs(last - upper.items, last - upper.owners(), last + 1, last + 1)
+    sample = witnesses(context, intents, min_support)
+    if sample is context:
+        return _search(context, intents, supports, max(min_support, 1), threads)
+    supports = sample.supports(intents)
+    return _search(sample, intents, supports, max(supports.min(), 1), threads, is_sample=True)
+
+
+def _is_quicker_turned(context: Context, intents: Sets, members: int) -> bool:
+    """A concept costs the rows of its extent or, transposed, the columns of its intent."""
+    height, width = context.shape
+    if width <= height or not memory.fits(16 * members):
+        return False
+    columns = int(intents.frequencies() @ context.rows.frequencies())
+    return 4 * columns * height < members * context.crosses
+
+
+def _search(
+    context: Context,
+    intents: Sets,
+    supports: Positions,
+    min_support: int,
+    threads: int,
+    is_sample: bool = False,
+) -> Sets:
+    """A concept without objects, if there is one, comes last."""
     size = int(np.count_nonzero(supports))
     slot_bits = (2 * size).bit_length()
     for seed in count():
-        job = _new_job(context, intents, max(min_support, 1), seed)
+        job = _new_job(context, intents, min_support, is_sample, seed)
         keys, table = np.empty(size, np.int64), np.zeros(2 << slot_bits, np.int64)
         _find_keys(job, keys, threads)
         if _fill_table(keys, intents.starts, size, table, slot_bits):
@@ -99,7 +132,7 @@ def above_a_new_bottom(lower: Sets) -> Sets:
     return Sets(offsets(np.append(np.maximum(sizes, 1), 0)), items, bottom + 1)
 
 
-def _new_job(context: Context, intents: Sets, min_support: int, seed: int) -> _Job:
+def _new_job(context: Context, intents: Sets, min_support: int, is_sample: bool, seed: int) -> _Job:
     rows, index = context.rows, context.by_attribute.index
     frequent = np.flatnonzero(context.columns.sizes() >= min_support)
     listed = frequent[index.places[frequent] < 0]
@@ -107,7 +140,7 @@ def _new_job(context: Context, intents: Sets, min_support: int, seed: int) -> _J
     costs = row_cost, len(frequent), 2 * len(frequent) + int(context.columns.sizes()[listed].sum())
     factors = np.random.default_rng(seed).integers(-(2**63), 2**63, 2 * index.words)
     sets = rows.starts, rows.items, intents.starts, intents.items
-    return _Job(index, *sets, factors, frequent, len(frequent), min_support, *costs)
+    return _Job(index, *sets, factors, frequent, len(frequent), min_support, is_sample, *costs)
 
 
 def _new_scratch(job: _Job) -> _Scratch:
@@ -200,6 +233,8 @@ def _sum_by_rows(job: _Job, scratch: _Scratch, support: int) -> tuple[int, int]:
     """Fill `sums` and `touched`. Returns the number of attributes touched, and the work done."""
     sums, seen, work = scratch.sums, 0, 0
     for position in range(support):
+        prefetch(job.row_starts[scratch.members[min(position + 16, support - 1)] :])
+        prefetch(job.row_items[job.row_starts[scratch.members[min(position + 8, support - 1)]] :])
         member = scratch.members[position]
         key = _key_of_object(job, member)
         for entry in range(job.row_starts[member], job.row_starts[member + 1]):
@@ -245,6 +280,19 @@ def _sum_by_columns(job: _Job, scratch: _Scratch, blocks: int) -> int:
     return job.frequent_count
 
 
+@helper
+def _is_below(job: _Job, entry: int, upper: int, attribute: int) -> bool:
+    """Whether an entry of the table is a concept with the attribute and all those of `upper`."""
+    lower, starts = (entry & 0xFFFFFFFF) - 1, job.intent_starts
+    if lower < 0:
+        return False
+    intent, size = job.intent_items[starts[lower] :], entry >> 32
+    has_all = holds(intent, size, attribute)
+    for position in range(starts[upper], starts[upper + 1]):
+        has_all &= holds(intent, size, job.intent_items[position])
+    return has_all
+
+
 @kernel
 def _covers(
     job: _Job,
@@ -274,8 +322,11 @@ def _covers(
         group_count = 0
         for position in range(seen):
             attribute = touched[position]
-            if job.min_support <= sums[2 * attribute] < support:
-                key = sums[2 * attribute + 1]
+            key = sums[2 * attribute + 1]
+            if job.min_support <= sums[2 * attribute] < support and (
+                not job.is_sample
+                or _is_below(job, table[_slot(table, key, slot_bits) + 1], concept, attribute)
+            ):
                 prefetch(table[_home(key, slot_bits) :])
                 slot = touched[group_count] = _slot(groups, key, group_bits)
                 group_count += groups[slot + 1] == 0

@@ -1,10 +1,10 @@
 """The concept lattice, and its icebergs."""
 
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 
-from begriff.core.arrays import Ints
+from begriff.core.arrays import Ints, Longs, Positions
 from begriff.core.context import Context
 from begriff.core.errors import Error
 from begriff.core.names import counted, listed
@@ -60,17 +60,19 @@ class Lattice(ConceptOrder):
         """Whether the threshold left nothing out."""
         return self.has_bottom and not self._has_added_bottom and self._ends_with_all_attributes
 
-    @property
+    @cached_property
     def has_bottom(self) -> bool:
         """Whether one concept lies below all others, so that every meet is here."""
         return int(np.count_nonzero(self.lower.sizes() == 0)) == 1
 
     @property
     def top(self) -> Concept:
+        """The concept of all objects."""
         return self.meet()
 
     @property
     def bottom(self) -> Concept:
+        """The concept below all others. Raises `Error` if an iceberg has none."""
         return self.join()
 
     def meet(self, *concepts: Element) -> Concept:
@@ -81,7 +83,7 @@ class Lattice(ConceptOrder):
     def join(self, *concepts: Element) -> Concept:
         """The least concept above all these."""
         if concepts:
-            return self[self._index_of(reduce(np.intersect1d, self._intents_of(concepts)))]
+            return self[self._lookup.index(reduce(np.intersect1d, self._intents_of(concepts)))]
         if not self.has_bottom:
             raise Error("this iceberg has no bottom; with_bottom() adds one")
         return self[-1]
@@ -114,6 +116,22 @@ class Lattice(ConceptOrder):
         concepts = Concepts.of(self.context, intents, supports)
         return Lattice(concepts, above_a_new_bottom(self.lower), self.min_support)
 
+    def objects_at(self, indices: Positions) -> Sets:
+        """In an iceberg, an object stands at each of the lowest concepts that hold it."""
+        if self.is_whole:
+            return super().objects_at(indices)
+        # An object of a concept lies in a lower cover as soon as it has an attribute that the
+        # cover adds. An added bottom is no such cover, so its objects are taken out afterwards.
+        intents, lower = self.intents().take(indices), self.lower.take(indices)
+        lower = lower.where(self.supports[lower.items] >= self.min_support)
+        added = self._added(lower.items, indices[lower.owners()])
+        without = Sets.from_pairs(lower.owners(), added, len(indices), intents.width)
+        labels = self.context.by_attribute.extents(intents, without)
+        if not self._has_added_bottom:
+            return labels
+        at_bottom = indices[labels.owners()] == len(self) - 1
+        return labels.where(at_bottom | ~np.isin(labels.items, self[-1].object_positions))
+
     def summary(self) -> str:
         iceberg = "" if self.is_whole else f"; iceberg at support {self.min_support:,}"
         return super().summary() + iceberg
@@ -144,19 +162,20 @@ class Lattice(ConceptOrder):
             )
         return concept
 
-    def _object_labels(self) -> Sets:
-        """In an iceberg, an object stands at each of the lowest concepts that hold it."""
-        if self.is_whole:
-            return super()._object_labels()
-        # An object of a concept lies in a lower cover as soon as it has an attribute that the
-        # cover adds. An added bottom is no such cover, so its objects are taken out afterwards.
-        intents, (lower, upper) = self.intents(), self.covers.T
-        real = self.supports[lower] >= self.min_support
-        added = intents.take(lower[real]).difference(intents.take(upper[real]))
-        one_added = added.items[added.starts[:-1]]
-        without = Sets.from_pairs(upper[real], one_added, len(self), intents.width)
-        labels = self.context.by_attribute.extents(intents, without)
-        if not self._has_added_bottom:
-            return labels
-        bottom = len(self) - 1
-        return labels.where((labels.owners() == bottom) | ~np.isin(labels.items, labels[bottom]))
+    def _added(self, lower: Positions, upper: Positions) -> Longs:
+        """For each cover, one of the attributes that the lower concept adds."""
+        intents = self.intents()
+        # Where it adds just one, as most do, that is the difference of the intents' sums.
+        added = self._sums[lower] - self._sums[upper]
+        others = np.flatnonzero(self._sizes[lower] > self._sizes[upper] + 1)
+        more = intents.take(lower[others]).difference(intents.take(upper[others]))
+        added[others] = more.items[more.starts[:-1]]
+        return added
+
+    @cached_property
+    def _sums(self) -> Longs:
+        return self.intents().sums(np.arange(self.context.shape[1]))
+
+    @cached_property
+    def _sizes(self) -> Longs:
+        return self.intents().sizes()

@@ -4,7 +4,7 @@ from itertools import count
 
 import numpy as np
 
-from begriff.core.arrays import Longs
+from begriff.core.arrays import Ints, Longs
 from begriff.core.sets import Sets
 
 
@@ -27,6 +27,15 @@ class Lookup:
             return np.full(len(wanted), -1)
         nearest = np.searchsorted(self._keys, wanted.sums(self._values))
         indices = self._order[np.minimum(nearest, len(self._keys) - 1)]
-        found = self._sets.take(indices)
-        same = (found.sizes() == wanted.sizes()) & (found.difference(wanted).sizes() == 0)
+        same = self._sets.sizes()[indices] == wanted.sizes()
+        alike = np.flatnonzero(same)
+        wanted = wanted if same.all() else wanted.take(alike)
+        unequal = np.flatnonzero(self._sets.take(indices[alike]).items != wanted.items)
+        same[alike[np.searchsorted(wanted.starts, unequal, "right") - 1]] = False
         return np.where(same, indices, -1)
+
+    def index(self, wanted: Ints) -> int:
+        """`find` for one set."""
+        nearest = self._keys.searchsorted(self._values[wanted].sum())
+        index = int(self._order[nearest]) if nearest < len(self._keys) else -1
+        return index if index >= 0 and np.array_equal(self._sets[index], wanted) else -1

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex
 
 import numpy as np
 
-from begriff.core.arrays import Ints, Longs
+from begriff.core.arrays import Longs, Positions
 from begriff.core.errors import InputError, import_extra
 from begriff.core.names import counted, list_column
 from begriff.core.sets import Sets
@@ -65,38 +65,45 @@ class ConceptOrder(Concepts, Covered):
     @cached_property
     def object_labels(self) -> Sets:
         """For each concept, the objects that no concept below it holds."""
-        return self._object_labels()
+        return self.objects_at(np.arange(len(self)))
+
+    def objects_at(self, indices: Positions) -> Sets:
+        """The `object_labels` of some concepts."""
+        return self._object_concepts.take(indices)
 
     def label(self, concept: Element) -> Label:
         """The reduced label: each name stands only where it is new."""
         index = self.index(concept)
         return Label(
             self.context.attribute_names.at(self.attribute_labels[index]),
-            self.context.object_names.at(self.object_labels[index]),
+            self.context.object_names.at(self.objects_at(np.array([index])).items),
         )
 
     def index(self, concept: Element) -> int:  # type: ignore[override]
+        """The concept's place in this collection."""
         if not isinstance(concept, Concept):
             if not isinstance(concept, SupportsIndex):
                 raise InputError(f"a concept or its index is needed, not {concept!r}")
             return self._position(concept)
         if concept not in self:
             raise InputError(f"{concept!r} is not among these concepts")
-        return self._index_of(concept.attribute_positions)
+        return self._lookup.index(concept.attribute_positions)
 
     def __contains__(self, concept: object) -> bool:
-        if not isinstance(concept, Concept) or not len(self) or not concept.is_beside(self[0]):
+        if not isinstance(concept, Concept) or not concept.is_of(self.context):
             return False
-        return self._index_of(concept.attribute_positions) >= 0
+        return self._lookup.index(concept.attribute_positions) >= 0
 
     def leq(self, lower: Element, upper: Element) -> bool:
         """Whether the first is a subconcept of the second, or the same."""
         return self[self.index(lower)] <= self[self.index(upper)]
 
     def upper_covers(self, concept: Element) -> Concepts:
+        """The concepts just above this one."""
         return self.take(self.upper[self.index(concept)])
 
     def lower_covers(self, concept: Element) -> Concepts:
+        """The concepts just below this one."""
         return self.take(self.lower[self.index(concept)])
 
     def up_set(self, concept: Element) -> Concepts:
@@ -134,11 +141,8 @@ class ConceptOrder(Concepts, Covered):
     def _lookup(self) -> Lookup:
         return Lookup(self.intents())
 
-    def _index_of(self, intent: Ints) -> int:
-        """The index of the concept with this intent, or -1."""
-        return int(self._lookup.find(Sets.of([intent.tolist()], self.context.shape[1]))[0])
-
-    def _object_labels(self) -> Sets:
+    @cached_property
+    def _object_concepts(self) -> Sets:
         context = self.context
         owners = self._lookup.find(context.rows)
         return Sets.from_pairs(owners, np.arange(len(context)), len(self), len(context))

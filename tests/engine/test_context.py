@@ -218,3 +218,25 @@ def test_ticks_against_crosses_are_not_all_true(table):
     with pytest.raises(bg.InputError, match="ticks against crosses"):
         bg.Context(table)
     assert bg.scale({"a": ["✓", "×"], "b": ["×", "×"]}).crosses == 1
+
+
+def test_numbered_names_are_found_only_as_they_are_spelled():
+    context = bg.Context(np.eye(12, dtype=bool))
+    assert context.intent(11) == context.intent("11") == ("11",)
+    for wrong in ("12", "011", "-1", "1.0", "١", " 1"):
+        with pytest.raises(bg.InputError, match="no object is named"):
+            context.intent(wrong)
+    assert context == bg.Context(np.eye(12, dtype=bool), range(12), range(12))
+
+
+def test_a_grouped_column_is_a_mapping_and_a_nested_item_is_refused():
+    till = pd.DataFrame({"receipt": [7, 7, 9], "item": ["tea", "milk", "tea"]})
+    context = bg.Context.from_sets(till.groupby("receipt")["item"])
+    assert context == bg.Context.from_sets({7: ["tea", "milk"], 9: ["tea"]})
+    for wrong in (
+        till.groupby("receipt"),
+        [[["tea"], "milk"]],
+        list(till.groupby("receipt")["item"]),
+    ):
+        with pytest.raises(bg.InputError, match="from_sets"):
+            bg.Context.from_sets(wrong)

@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 
 import networkx as nx
 import numpy as np
+import openpyxl
 import polars as pl
 import pytest
 
@@ -188,3 +189,29 @@ def test_a_full_disk_is_an_input_error(format):
     for result in (context, bg.iter_concepts(context)):
         with pytest.raises(bg.InputError, match="No space left"):
             bg.write(result, "/dev/full", format)
+
+
+def test_a_result_in_a_workbook_has_numbers_as_numbers_and_names_as_text(tmp_path, monkeypatch):
+    context = bg.Context([[1, 0], [1, 1]], ["7", 'a,"b"\n'], ["=1+1", "5"])
+    bg.write(bg.concepts(context), tmp_path / "found.xlsx", measures=["stability"])
+    sheet = openpyxl.load_workbook(tmp_path / "found.xlsx").active
+    assert list(sheet.values) == [
+        ("support", "stability", "intent", "extent"),
+        (2, 0.5, '"=1+1"', r'7, "a,\"b\"\n"'),
+        (1, 1, '"=1+1", 5', r'"a,\"b\"\n"'),
+    ]
+    monkeypatch.setattr("begriff.formats.workbooks.MOST_ROWS", 1000)
+    endless = bg.iter_concepts(bg.Context(~np.eye(40, dtype=bool)))
+    with pytest.raises(bg.InputError, match="rows at most"):
+        bg.write(endless, tmp_path / "endless.xlsx")
+    assert not (tmp_path / "endless.xlsx").exists()
+
+
+def test_printing_shows_the_first_rows():
+    context = bg.Context([[1, 0], [1, 1]] + [[0, 0]] * 8, attributes=["a\nb", "c"])
+    assert str(bg.concepts(context, 2)).splitlines() == [
+        "2 concepts",
+        "support  intent  extent",
+        "10               0, 1, 2, 3, 4, 5, … (4 more)",
+        r"2        a\nb    0, 1",
+    ]

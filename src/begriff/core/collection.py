@@ -3,10 +3,10 @@
 import html
 import operator
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar, overload
 
-from begriff.core.names import counted, listed
+from begriff.core.names import counted, listed, printable
 
 if TYPE_CHECKING:
     import polars as pl
@@ -20,8 +20,8 @@ class Collection(Sequence[Item]):
 
     noun: str
     """What one item is called."""
-    shown: tuple[str, ...]
-    """The fields of an item that the notebook view shows."""
+    shown: tuple[str, ...] = ()
+    """The fields of an item that `print` and a notebook show, unless it has `in_brief`."""
 
     @abstractmethod
     def _item(self, index: int) -> Item: ...
@@ -50,15 +50,35 @@ class Collection(Sequence[Item]):
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.summary()}>"
 
+    def __str__(self) -> str:
+        rows = [self.shown or [self.noun], *([*map(printable, r)] for r in self._first_rows(6))]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+        return "\n".join([self._caption(), *lines]) if len(self) else self._caption()
+
     def _repr_html_(self) -> str:
-        rows = ([getattr(item, field) for field in self.shown] for item in self[:SHOWN_ROWS])
-        cut = f" (the first {SHOWN_ROWS} shown)" if len(self) > SHOWN_ROWS else ""
-        return html_table(self.summary() + cut, self.shown, rows)
+        return html_table(self._caption(), self.shown or [self.noun], self._first_rows(12))
+
+    def _caption(self) -> str:
+        return self.summary() + f" (the first {SHOWN_ROWS} shown)" * (len(self) > SHOWN_ROWS)
+
+    def _first_rows(self, most_names: int) -> Iterator[list[str]]:
+        items: list[Any] = self[:SHOWN_ROWS]
+        for item in items:
+            if hasattr(item, "in_brief"):
+                yield list(map(str, item.in_brief(most_names)))
+            else:
+                values = [getattr(item, field) for field in self.shown] or [item]
+                yield [_cell(value, most_names) for value in values]
 
 
 def html_table(caption: str, header: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
     def line(tag: str, cells: Iterable[Any]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{_cell(cell)}</{tag}>" for cell in cells) + "</tr>"
+        return (
+            "<tr>"
+            + "".join(f"<{tag}>{html.escape(_cell(cell))}</{tag}>" for cell in cells)
+            + "</tr>"
+        )
 
     body = "".join(line("td", row) for row in rows)
     # The classes keep a notebook's MathJax away from names that hold dollar signs.
@@ -68,9 +88,7 @@ def html_table(caption: str, header: Iterable[str], rows: Iterable[Iterable[Any]
     )
 
 
-def _cell(value: Any) -> str:
+def _cell(value: Any, most_names: int = 12) -> str:
     if isinstance(value, float):
         return f"{value:.3g}"
-    return html.escape(
-        listed(tuple(map(str, value)), 12) if isinstance(value, tuple) else str(value)
-    )
+    return listed(tuple(map(str, value)), most_names) if isinstance(value, tuple) else str(value)

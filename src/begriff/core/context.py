@@ -83,14 +83,17 @@ class Context:
 
     @property
     def objects(self) -> tuple[str, ...]:
+        """The objects' names."""
         return self.object_names.all
 
     @property
     def attributes(self) -> tuple[str, ...]:
+        """The attributes' names."""
         return self.attribute_names.all
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The numbers of objects and of attributes."""
         return len(self.rows), self.rows.width
 
     @property
@@ -148,7 +151,9 @@ class Context:
 
     def transpose(self) -> "Context":
         """Objects and attributes exchanged."""
-        return Context(self.columns, self.attribute_names, self.object_names)
+        turned = Context(self.columns, self.attribute_names, self.object_names)
+        vars(turned)["columns"] = self.rows
+        return turned
 
     def complement(self) -> "Context":
         """Crosses and blanks exchanged."""
@@ -231,9 +236,10 @@ class Context:
     def drop(self, objects: Selection = (), attributes: Selection = ()) -> "Context":
         """A copy without these objects and attributes."""
         height, width = self.shape
+        rows, columns = self.object_positions(objects), self.attribute_positions(attributes)
         return self.take(
-            np.delete(np.arange(height), self.object_positions(objects)),
-            np.delete(np.arange(width), self.attribute_positions(attributes)),
+            np.delete(np.arange(height), rows) if len(rows) else None,
+            np.delete(np.arange(width), columns) if len(columns) else None,
         )
 
     def rename(
@@ -247,6 +253,7 @@ class Context:
         )
 
     def to_numpy(self) -> Bools:
+        """A dense Boolean matrix, with a row for each object."""
         height, width = self.shape
         memory.require(height * width, "a dense matrix", "to_sparse() takes far less")
         return self.rows.to_dense()
@@ -265,7 +272,7 @@ class Context:
         title = "object"
         while title in self.attribute_names:
             title += "_"
-        cells = zip(self.attributes, self.to_numpy().T, strict=True)
+        cells = zip(self.attributes, self.transpose().to_numpy(), strict=True)
         return pl.DataFrame({title: self.object_names.series, **dict(cells)})
 
     def __len__(self) -> int:
@@ -282,7 +289,8 @@ class Context:
         return (
             isinstance(other, Context)
             and self.rows == other.rows
-            and (self.objects, self.attributes) == (other.objects, other.attributes)
+            and self.object_names == other.object_names
+            and self.attribute_names == other.attribute_names
         )
 
     def __hash__(self) -> int:
@@ -318,11 +326,12 @@ class Context:
         return tuple(zip(objects, attributes, strict=True))
 
     def _with_row(self, name: str, row: Positions) -> "Context":
-        objects = self.objects if name in self.object_names else (*self.objects, name)
-        rows = Sets.concatenate([self.rows, Sets.of([row.tolist()], self.rows.width)])
-        order: Ints = np.arange(len(objects), dtype=np.int32)
-        order[objects.index(name)] = len(self)
-        return Context(rows.take(order), objects, self.attribute_names)
+        rows, new = self.rows, Sets.of([row.tolist()], self.rows.width)
+        if name not in self.object_names:
+            return Context(Sets.concatenate([rows, new]), (*self, name), self.attribute_names)
+        [place] = self.object_positions(name)
+        parts = [rows.slice(0, place), new, rows.slice(place + 1, len(rows))]
+        return Context(Sets.concatenate(parts), self.object_names, self.attribute_names)
 
 
 def require_context(given: object) -> None:

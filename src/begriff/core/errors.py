@@ -2,6 +2,7 @@
 
 import importlib
 import logging
+import sys
 from types import ModuleType
 
 
@@ -48,7 +49,12 @@ def import_extra(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
+        from importlib.metadata import requires
+
+        # Naming the libraries works however begriff itself was installed.
+        listed = (line.partition(";") for line in requires("begriff") or [])
+        needed = " ".join(f'"{name.strip()}"' for name, _, marker in listed if extra in marker)
         raise Error(
-            f"this needs {error.name}, from begriff's '{extra}' extra: "
-            f"run pip install '.[{extra}]' in begriff's source folder"
+            f"this needs {error.name}, from begriff's '{extra}' extra; "
+            f"run: {sys.executable} -m pip install {needed}"
         ) from error

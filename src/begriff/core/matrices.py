@@ -3,6 +3,7 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
+from enum import Enum
 from itertools import chain, compress, count
 from typing import Any, NamedTuple
 
@@ -60,12 +61,15 @@ def table_of_sets(sets: Any, attributes: Iterable[object] | None) -> Table:
             "bg.Context takes a yes/no table, and bg.read a file"
         )
     objects = None
+    if hasattr(sets, "groups") and hasattr(sets, "get_group"):  # pandas, grouped
+        sets = dict(iter(sets))
     if isinstance(sets, Mapping):
         objects, sets = list(sets), sets.values()
     elif _is(sets, "pandas", "Series"):
         objects = list(sets.index)  # type: ignore[attr-defined]
     rows = [row if type(row) is list else _members(row) for row in sets]
     seen, codes = _numbered(rows)
+    _refuse_nested(rows)
     if not _MISSING.isdisjoint(seen):
         rows = [[item for item in row if not _is_missing(item)] for row in rows]
         seen, codes = _numbered(rows)
@@ -82,9 +86,18 @@ def _numbered(rows: list[list[object]]) -> tuple[list[str], Ints]:
     return list(place_of), places
 
 
+def _refuse_nested(rows: list[list[object]]) -> None:
+    """A list, a set or a column as an item would be named by how it prints."""
+    for kind in set(map(type, chain.from_iterable(rows))):
+        if issubclass(kind, Iterable) and not issubclass(kind, str | bytes | tuple | Enum):
+            raise InputError(f"an item of from_sets is a {kind.__name__}, and not a name")
+
+
 def _members(row: Any) -> list[object]:
     if isinstance(row, Mapping):
         return list(compress(row, _crosses(np.fromiter(row.values(), object), "a row")))
+    if hasattr(row, "columns"):
+        raise InputError("a row of from_sets is a whole frame; choose the column of the items")
     return list(as_iterable(row))
 
 

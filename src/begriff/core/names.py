@@ -1,6 +1,6 @@
 """The names of a context's objects or attributes, and the way from names to positions and back."""
 
-import difflib
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # One name may stand for a set of one, so that "sql" is never taken for {"s", "q", "l"}.
 Selection = str | Iterable[object]
+_NUMERAL = re.compile(r"0|[1-9][0-9]{0,17}")
 
 
 class Names:
@@ -23,6 +24,7 @@ class Names:
 
     def __init__(self, given: Iterable[object] | int, kind: str) -> None:
         self.numbered = isinstance(given, int)
+        self._spelled = 0
         if isinstance(given, int):
             self._count = given
         else:
@@ -42,6 +44,10 @@ class Names:
         return pl.Series(self.all, dtype=pl.String)
 
     @cached_property
+    def _array(self) -> np.ndarray:
+        return np.fromiter(self.all, object, self._count)
+
+    @cached_property
     def _position_of(self) -> dict[str, int]:
         return dict(zip(self.all, range(self._count), strict=True))
 
@@ -49,7 +55,15 @@ class Names:
         return self._count
 
     def __contains__(self, name: object) -> bool:
-        return str(name) in self._position_of
+        return self._position(str(name)) is not None
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Names) or len(self) != len(other):
+            return False
+        return (self.numbered and other.numbered) or self.all == other.all
+
+    def __hash__(self) -> int:
+        return self._count
 
     def __reduce__(self) -> tuple[type, tuple[object, str]]:
         return Names, (self._count if self.numbered else self.all, "")
@@ -57,14 +71,26 @@ class Names:
     def positions(self, names: Selection, kind: str) -> Longs:
         """The positions of these names, in the order given, each once."""
         wanted = dict.fromkeys(map(str, as_iterable(names)))
-        try:
-            return np.array([self._position_of[name] for name in wanted], np.int64)
-        except KeyError as error:
-            raise InputError(unknown(error.args[0], self.all, kind)) from None
+        positions = list(map(self._position if self.numbered else self._position_of.get, wanted))
+        if None in positions:
+            raise InputError(unknown(list(wanted)[positions.index(None)], self.all, kind))
+        return np.array(positions, np.int64)
+
+    def _position(self, name: str) -> int | None:
+        if not self.numbered:
+            return self._position_of.get(name)
+        return int(name) if _NUMERAL.fullmatch(name) and int(name) < self._count else None
 
     def at(self, positions: Positions) -> tuple[str, ...]:
-        name_of = str if self.numbered else self.all.__getitem__
-        return tuple(map(name_of, positions.tolist()))
+        if self.numbered and self._spelled < self._count:
+            # Once as many have been spelled as there are, it pays to keep them.
+            self._spelled += len(positions)
+            return tuple(map(str, positions.tolist()))
+        return tuple(self._array[positions].tolist())
+
+    def listed(self, positions: Positions, most: int = 8) -> str:
+        """The first few of these names, and how many more there are."""
+        return listed(self.at(positions[:most]), most, len(positions))
 
     def lists(self, sets: Sets) -> "pl.Series":
         """A column that holds, for each set, the list of its names."""
@@ -73,18 +99,14 @@ class Names:
 
 def list_column(sets: Sets, values: "pl.Series | None" = None) -> "pl.Series":
     """A column that holds, for each set, the list of its members or of their values."""
+    import nanoarrow
     import polars as pl
 
-    members = pl.Series(sets.items) if values is None else values.gather(sets.items)
-    owners = pl.Series(sets.owners()).set_sorted()
-    groups = pl.DataFrame({"owner": owners, "members": members}).group_by(
-        "owner", maintain_order=True
-    )
-    filled = groups.agg("members")["members"]
-    # An empty set has no group, and takes the empty list that is put at the end.
-    filled.append(pl.Series([[]], dtype=filled.dtype))
-    has_members = sets.sizes() > 0
-    return filled.gather(np.where(has_members, np.cumsum(has_members), len(filled)) - 1)
+    members = pl.Series(sets.items) if values is None else values.gather(sets.items).rechunk()
+    # Polars cannot put offsets around a column, but takes Arrow's lists without a copy.
+    [inner] = nanoarrow.c_array_stream(members)
+    kind, buffers = nanoarrow.large_list(inner.schema), [None, sets.starts]
+    return pl.Series(nanoarrow.c_array_from_buffers(kind, len(sets), buffers, 0, children=[inner]))
 
 
 def as_iterable(names: Selection) -> Iterable[object]:
@@ -117,6 +139,8 @@ def told_apart(names: tuple[str, ...], kind: str) -> tuple[str, ...]:
 
 def unknown(name: str, known: Sequence[str], kind: str) -> str:
     """The message for a name that is not among those known, with the nearest that are."""
+    import difflib
+
     spelled = {candidate.casefold(): candidate for candidate in known}
     near = [spelled[match] for match in difflib.get_close_matches(name.casefold(), spelled)]
     if near:
@@ -124,10 +148,16 @@ def unknown(name: str, known: Sequence[str], kind: str) -> str:
     return f"no {kind} is named {name!r}; the names are {listed(known) or 'none'}"
 
 
-def listed(names: Sequence[str], most: int = 8) -> str:
-    """The first few names, and how many more there are."""
-    more = f", … ({len(names) - most:,} more)" if len(names) > most else ""
+def listed(names: Sequence[str], most: int = 8, total: int = 0) -> str:
+    """The first few names, and how many more there are, of `total` if not all are given."""
+    total = total or len(names)
+    more = f", … ({total - most:,} more)" if total > most else ""
     return ", ".join(names[:most]) + more
+
+
+def printable(text: str) -> str:
+    """A line break or a terminal's control code is spelled out."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def rounded(number: float) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from begriff.core import memory
-from begriff.core.arrays import Ints, Longs, Positions
+from begriff.core.arrays import Bools, Ints, Longs, Positions
 from begriff.core.derivation import Derivation
 from begriff.core.jit import kernel
 from begriff.core.sets import Sets
@@ -72,16 +72,28 @@ def distinct(columns: Sets) -> Longs:
 
 def irreducible(rows: Sets, columns: Sets) -> Longs:
     """The rows that are not the intersection of the rows that strictly contain them."""
+    kept = np.arange(len(rows))
+    # Most rows of a tall table are intersections within a small sample, and can go at once.
+    for step in (step for step in (256, 32, 4) if len(rows) > 1024 * step):
+        sample = rows.take(kept[::step])
+        kept = kept[_are_irreducible(rows.take(kept), sample, sample.transpose())]
+    if len(kept) < len(rows):
+        rows = rows.take(kept)
+        columns = rows.transpose()
+    return kept[_are_irreducible(rows, rows, columns)]
+
+
+def _are_irreducible(tested: Sets, rows: Sets, columns: Sets) -> Bools:
     by_row = Derivation(rows)
-    common = [by_row.supports(larger) for larger in _larger_rows(rows, columns)]
-    return np.flatnonzero(np.concatenate([rows.items[:0], *common]) > rows.sizes())
+    common = [by_row.supports(larger) for larger in _larger_rows(tested, rows, columns)]
+    return np.concatenate([rows.items[:0], *common]) > tested.sizes()
 
 
 def arrows(rows: Sets, columns: Sets) -> Sets:
     """For each row, the attributes that it lacks and that all strictly larger rows have."""
     by_row = Derivation(rows)
     parts, total = [Sets.of([], rows.width)], 0
-    for larger in _larger_rows(rows, columns):
+    for larger in _larger_rows(rows, rows, columns):
         for part in by_row.extents_in_parts(larger):
             parts.append(part)
             total += len(part.items)
@@ -90,9 +102,10 @@ def arrows(rows: Sets, columns: Sets) -> Sets:
     return Sets.concatenate(parts).difference(rows)
 
 
-def _larger_rows(rows: Sets, columns: Sets) -> Iterator[Sets]:
-    """For each row, the rows that strictly contain it: a few rows at a time."""
-    sizes, done = rows.sizes(), 0
-    for containing in Derivation(columns).extents_in_parts(rows):
-        yield containing.where(sizes[containing.items] > sizes[done + containing.owners()])
+def _larger_rows(sets: Sets, rows: Sets, columns: Sets) -> Iterator[Sets]:
+    """For each set, the rows that strictly contain it: a few sets at a time."""
+    own, sizes, done = sets.sizes(), rows.sizes(), 0
+    for containing in Derivation(columns).extents_in_parts(sets):
+        least = np.repeat(own[done : done + len(containing)], containing.sizes())
+        yield containing.where(sizes[containing.items] > least)
         done += len(containing)

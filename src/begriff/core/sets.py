@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, pairwise
 from typing import Self
 
 import numpy as np
 
 from begriff.core.arrays import Bools, Ints, Longs, Positions, Words, offsets, words_for
+
+# Sets longer than this are quicker to copy one by one than through an index.
+_LONG = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +89,13 @@ class Sets:
 
     def frequencies(self) -> Longs:
         """For each position, the number of sets that hold it."""
-        return np.bincount(self.items, minlength=self.width)
+        return self._frequencies
+
+    @cached_property
+    def _frequencies(self) -> Longs:
+        frequencies = np.bincount(self.items, minlength=self.width)
+        frequencies.flags.writeable = False
+        return frequencies
 
     def owners(self) -> Ints:
         """For each entry of `items`, the set that it belongs to."""
@@ -99,15 +109,22 @@ class Sets:
         first = self.starts[:-1][chosen]
         sizes = self.starts[1:][chosen] - first
         starts = offsets(sizes)
-        entries = np.repeat(first - starts[:-1], sizes) + np.arange(starts[-1])
+        if starts[-1] > _LONG * len(sizes):
+            runs = zip(first.tolist(), (first + sizes).tolist(), strict=True)
+            return Sets(starts, np.concatenate([self.items[a:b] for a, b in runs]), self.width)
+        entries = np.repeat(first - starts[:-1], sizes)
+        entries += np.arange(starts[-1])
         return Sets(starts, self.items[entries], self.width)
 
     def restrict(self, kept: Positions) -> "Sets":
         """Every set cut down to the distinct positions `kept`, where kept[k] becomes k."""
         renumbered = np.full(self.width, -1, np.int32)
         renumbered[kept] = np.arange(len(kept))
-        cut = self.where(renumbered[self.items] >= 0)
-        return Sets.from_pairs(cut.owners(), renumbered[cut.items], len(self), len(kept))
+        items = renumbered[self.items]
+        cut = Sets(self.starts, items, len(kept)).where(items >= 0)
+        if (np.diff(kept) > 0).all():
+            return cut
+        return Sets.from_pairs(cut.owners(), cut.items, len(self), len(kept))
 
     def intersection(self, chosen: Positions) -> Longs:
         """The positions that all the chosen sets hold: every position, if none is chosen."""

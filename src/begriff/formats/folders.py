@@ -3,7 +3,6 @@
 import hashlib
 import json
 import zipfile
-import zlib
 from abc import abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
@@ -11,7 +10,7 @@ from functools import cached_property, partial
 from importlib.metadata import version
 from itertools import accumulate, chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
 import polars as pl
@@ -68,7 +67,7 @@ def write_folder(
         "columns": list(schema),
     }
     writer = PartWriter(schema, partial(kind.tables, job, "extent" in schema))
-    fill(Path(path), job, Contents(head, partial(np.savez_compressed, **arrays), writer))
+    fill(Path(path), job, Contents(head, partial(_save, arrays), writer))
 
 
 def read_folder(path: PathLike) -> "Folder":
@@ -265,6 +264,14 @@ def _arrays_of(context: Context | TriContext) -> dict[str, Any]:
     return arrays | {"items": items, "text": np.frombuffer(text, np.uint8)}
 
 
+def _save(arrays: dict[str, Any], file: BinaryIO) -> None:
+    """As `np.savez_compressed` does, but at the level that takes a fifth of the time."""
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array)
+
+
 def _digest(arrays: dict[str, Any]) -> str:
     pieces = (hashlib.sha256(arrays[name].tobytes()).digest() for name in sorted(arrays))
     return hashlib.sha256(b"".join(pieces)).hexdigest()
@@ -274,9 +281,10 @@ def _read_context(file: Path, digest: str) -> Any:
     try:
         with np.load(file, allow_pickle=False) as archive:
             arrays = dict(archive)
-    except (OSError, ValueError, EOFError, zipfile.BadZipFile, zlib.error):
-        arrays = {}
-    if _digest(arrays) != digest:
+        is_whole = _digest(arrays) == digest
+    except Exception:  # a damaged archive can make NumPy raise nearly anything
+        is_whole = False
+    if not is_whole:
         raise InputError("is missing or damaged", file)
     text = json.loads(arrays["text"].tobytes())
     names = [Names(each, "") for each in text["names"]]

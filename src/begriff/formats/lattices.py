@@ -79,12 +79,13 @@ def _nodes(
     order: ConceptOrder, opening: str, middle: str, closing: str, spellings: dict[str, Spelling]
 ) -> Iterator[memoryview]:
     start = 0
-    for part in order.parts(extents="extent" in spellings):
+    # An iceberg's own objects can be nearly as many as its extents hold.
+    for part in order.parts(extents=True):
         stop = start + len(part)
         sets = {
             "intent": part.intents(),
             "own_attributes": order.attribute_labels.slice(start, stop),
-            "own_objects": order.object_labels.slice(start, stop),
+            "own_objects": order.objects_at(np.arange(start, stop)),
         }
         if "extent" in spellings:
             sets["extent"] = part.extents()

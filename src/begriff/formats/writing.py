@@ -4,6 +4,7 @@ import gzip
 import importlib
 import os
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, Concatenate, cast
 
@@ -67,6 +68,12 @@ def write(result: object, path: PathLike, format: str | None = None, **options: 
             writer(result, file, **options)
 
 
+def _workbook(csv: Writer, result: object, file: BinaryIO, **options: Any) -> None:
+    from begriff.formats.workbooks import write_rows
+
+    write_rows(lambda text: csv(result, text, **options), file)
+
+
 def is_folder(path: PathLike, format: str | None = None) -> bool:
     """Whether a folder of parts is meant: by the format, by a final slash, or by being one."""
     if format == "folder":
@@ -82,8 +89,11 @@ def writer_for(kind: type, path: PathLike, format: str | None = None) -> Writer:
     """The writer to use. A command asks before it computes, so that a typo costs no time."""
     module = next((_MODULES[c.__name__] for c in kind.__mro__ if c.__name__ in _MODULES), None)
     if module is None:
-        raise InputError(f"bg.write takes a context or a result, not a {kind.__name__}")
+        advice = "; for a part of a result, use its take(indices)" * (kind is list)
+        raise InputError(f"bg.write takes a context or a result, not a {kind.__name__}{advice}")
     writers: Writers = importlib.import_module(f"begriff.formats.{module}").WRITERS
+    if "csv" in writers and not kind.__name__.endswith("Context"):
+        writers = {**writers, "xlsx": partial(_workbook, writers["csv"])}
     if format == "folder" and path == "-":
         raise InputError("a folder cannot go to standard output; give it a name")
     if format and _names_a_folder(path):

@@ -8,7 +8,7 @@ import numpy as np
 from begriff.core.arrays import Ints, Positions
 from begriff.core.context import Context, require_context
 from begriff.core.errors import InputError
-from begriff.core.names import Selection, listed
+from begriff.core.names import Selection
 from begriff.core.sets import Sets
 from begriff.mining.neighbours import largest_parts
 
@@ -33,10 +33,12 @@ class Concept:
 
     @property
     def extent(self) -> tuple[str, ...]:
+        """The names of its objects."""
         return self.context.object_names.at(self.object_positions)
 
     @property
     def intent(self) -> tuple[str, ...]:
+        """The names of its attributes."""
         return self.context.attribute_names.at(self.attribute_positions)
 
     def upper_neighbours(self) -> "Concepts":
@@ -52,7 +54,7 @@ class Concept:
         return _by_support(context, context.intents(extents), extents.sizes())
 
     def __le__(self, other: "Concept") -> bool:
-        if not self.is_beside(other):
+        if not isinstance(other, Concept) or not other.is_of(self.context):
             raise InputError("only concepts of the same context can be compared")
         return set(other.attribute_positions.tolist()) <= set(self.attribute_positions.tolist())
 
@@ -63,20 +65,23 @@ class Concept:
         return (
             isinstance(other, Concept)
             and np.array_equal(self.attribute_positions, other.attribute_positions)
-            and self.is_beside(other)
+            and other.is_of(self.context)
         )
 
     def __hash__(self) -> int:
         return hash(self.attribute_positions.tobytes())
 
     def __repr__(self) -> str:
-        sets = f"extent={{{listed(self.extent)}}}, intent={{{listed(self.intent)}}}"
-        return f"Concept({sets}, support={self.support})"
+        support, intent, extent = self.in_brief(8)
+        return f"Concept(extent={{{extent}}}, intent={{{intent}}}, support={support})"
 
-    def is_beside(self, other: object) -> bool:
-        return isinstance(other, Concept) and (
-            self.context is other.context or self.context == other.context
-        )
+    def is_of(self, context: Context) -> bool:
+        return self.context is context or self.context == context
+
+    def in_brief(self, most: int) -> tuple[int, str, str]:
+        """The support, and the first few names of the intent and of the extent."""
+        intent = self.context.attribute_names.listed(self.attribute_positions, most)
+        return self.support, intent, self.context.object_names.listed(self.object_positions, most)
 
 
 def concept_of(

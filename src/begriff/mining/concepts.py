@@ -41,6 +41,7 @@ class Concepts(Collection[Concept]):
 
     @cached_property
     def supports(self) -> Ints:
+        """Each concept's number of objects, as an array."""
         supports = np.concatenate([np.empty(0, np.int32), *(b.supports for b in self.blocks)])
         supports.flags.writeable = False
         return supports

@@ -1,12 +1,12 @@
 """The facts about a context that `begriff info` shows. All are quick to find."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from begriff.core.context import Context
-from begriff.core.names import listed
+from begriff.core.names import Names, listed, printable
 from begriff.core.reduction import distinct
 from begriff.core.sets import Sets
 from begriff.mining.contranominal.largest import largest_contranominal
@@ -24,16 +24,16 @@ def overview(context: Context, threads: int | None = None) -> Iterator[str]:
     scale = largest_contranominal(context)
     yield f"{'largest contranominal':<22}{scale.summary()}"
     if scale.size:
-        yield f"{'  its objects':<22}{_shown(scale.objects)}"
-        yield f"{'  its attributes':<22}{_shown(scale.attributes)}"
+        yield f"{'  its objects':<22}{printable(listed(scale.objects))}"
+        yield f"{'  its attributes':<22}{printable(listed(scale.attributes))}"
     yield ""
     yield from _curve(estimate, len(context))
 
 
 def _facts(context: Context) -> Iterator[tuple[str, object]]:
     height, width = context.shape
-    yield "objects", f"{height}: {_shown(context.objects, 4)}" if height else 0
-    yield "attributes", f"{width}: {_shown(context.attributes, 4)}" if width else 0
+    yield "objects", _first(context.object_names)
+    yield "attributes", _first(context.attribute_names)
     yield "crosses", f"{context.crosses} (density {context.crosses / max(height * width, 1):.3g})"
     yield "distinct rows", len(distinct(context.columns))
     yield "distinct columns", len(distinct(context.rows))
@@ -41,9 +41,8 @@ def _facts(context: Context) -> Iterator[tuple[str, object]]:
     yield "crosses in a column", _spread(context.columns)
 
 
-def _shown(names: Sequence[str], most: int = 8) -> str:
-    """A line break or a terminal's control code in a name is spelled out."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in listed(names, most))
+def _first(names: Names) -> str:
+    return f"{len(names)}: {printable(names.listed(np.arange(len(names)), 4))}" if names else "0"
 
 
 def _spread(lines: Sets) -> str:

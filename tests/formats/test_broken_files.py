@@ -1,5 +1,6 @@
 import gzip
 import json
+import tracemalloc
 
 import polars as pl
 import pytest
@@ -84,6 +85,17 @@ def test_missing_and_cut_off_files(tmp_path):
     (tmp_path / "f.gz").write_bytes(gzip.compress(b"1 2 3\n" * 100)[:-9])
     with pytest.raises(bg.InputError, match="broken gzip"):
         bg.read(tmp_path / "f.gz")
+
+
+def test_short_rows_under_a_long_header_take_little_memory(tmp_path):
+    header = "".join(f",m{k}" for k in range(5000))
+    (tmp_path / "f.csv").write_text(header + "".join(f"\ng{k},x" for k in range(10_000)))
+    tracemalloc.start()
+    context = bg.read(tmp_path / "f.csv")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert (context.shape, context.crosses) == ((10_000, 5000), 10_000)
+    assert peak < 45e6
 
 
 def test_small_files_that_claim_much_are_refused(tmp_path, monkeypatch):

@@ -195,6 +195,10 @@ def test_every_way_to_say_yes_and_no(read, yes, no):
         ),
         (",a,b\ng,0.5,3\nh,2,0\n", {"g": "a-0.5 b-3", "h": "a-2 b-0"}),
         ("land,2019,2020\ng,5,7\nh,6,7\n", {"g": "2019-5 2020-7", "h": "2019-6 2020-7"}),
+        ("1.000e+00 0.000e+00\n1.000e+00 1.000e+00\n", {"0": "0", "1": "0 1"}),
+        ("name,a,b\n,-,-\ng,1,0\nh,1,1\n", {"g": "a", "h": "a b"}),
+        ("product,order_id\ntea,7\negg,7\ntea,8\n", {"7": "tea egg", "8": "tea"}),
+        ("B\n\n1\n1\n\ne\u0301\na\nX\n", {"é": "a"}),
         ("size\n1,5\n2\n", {"0": "size-1.5", "1": "size-2"}),
         (",a\ng,\n1,x\n2,\n", {"g": "", "1": "a", "2": ""}),
         ("name,a\ng,x\n1,\n", {"g": "a", "1": ""}),
@@ -220,6 +224,13 @@ def test_what_the_rows_mean(read, text, rows):
 def test_a_row_that_may_be_an_object_is_not_dropped_in_silence(read, caplog):
     assert len(read("a,b\nx,\n,\nx,x\n,\n")) == 2
     assert "1 empty row: left out" in caplog.text
+
+
+@pytest.mark.parametrize("change", ["sep=,\n{}", "```\n{}```\n", "{},,\n,,\n\n"])
+def test_baskets(read, change):
+    text = 'tea,milk\n\nmilk\n""\n'
+    expected = bg.Context.from_sets([["tea", "milk"], [], ["milk"], []])
+    assert read(change.format(text), "t.baskets") == expected
 
 
 def test_options_override(read):

@@ -7,6 +7,7 @@ from typing import BinaryIO
 import numpy as np
 
 from begriff.core.context import Context
+from begriff.core.errors import notice
 from begriff.core.sets import Sets
 from begriff.formats.delimited import all_quoted
 from begriff.formats.grids import Grid
@@ -32,22 +33,39 @@ def resembles(grid: Grid) -> bool:
     return headless and 4 * wandering >= len(recurring)
 
 
+def _starts_with_a_title(grid: Grid) -> bool:
+    """One cell of several words that does not come again, set apart or marked as a comment."""
+    if len(rows := grid.sample) < 2 or rows[0].line > 1 or rows[0].reach > 1:
+        return False
+    text = rows[0].cells[0]
+    is_apart = text.startswith("#") or rows[1].line > 2
+    return is_apart and " " in text and not any(text in row.cells for row in rows[1:])
+
+
 def read(grid: Grid, header: bool | None) -> Context:
-    """As in a `.dat` file, an empty line is an empty basket, except at the end."""
+    """As in a `.dat` file, an empty line is an empty basket, except at the end.
+
+    So is a row of bare delimiters. A single empty cell is one anywhere.
+    """
+    if header is None and _starts_with_a_title(grid):
+        notice("line 1 looks like a title, but is read as a basket; --header leaves it out")
     code_of: dict[str, int] = defaultdict(count().__next__)
     codes: list[int] = []
     sizes = []
+    height = 0
     for _, cells in islice(grid.records(), bool(header), None):
+        if len(cells) == 1 and cells[0].startswith("```"):
+            continue
         codes += map(code_of.__getitem__, cells)
         sizes.append(len(cells))
-    while sizes and not sizes[-1]:
-        sizes.pop()
+        if any(cells) or len(cells) == 1:
+            height = len(sizes)
     # Cells that differ as typed may be one name, or none.
     place_of: dict[str, int] = defaultdict(count().__next__, {"": -1})
     items = np.fromiter(map(place_of.__getitem__, map(tidy, code_of)), np.int32)
     items = items[np.fromiter(codes, np.int32, len(codes))]
     owners, named = np.repeat(np.arange(len(sizes)), sizes), items >= 0
-    rows = Sets.from_pairs(owners[named], items[named], len(sizes), len(place_of) - 1)
+    rows = Sets.from_pairs(owners[named], items[named], height, len(place_of) - 1)
     return Context(rows, None, list(place_of)[1:])
 
 

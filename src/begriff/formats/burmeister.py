@@ -15,7 +15,7 @@ from begriff.formats.rows import marked_rows, single_lines, write_lines
 
 
 def read(file: Input) -> Context:
-    lines = file.text.split("\n")
+    lines = crosses.lines_of(file.text)
     start = next((index for index, text in enumerate(lines) if text.strip()), 0)
     if len(lines) < start + 4 or lines[start].strip() != "B":
         problem = "a .cxt file starts with four lines: B, a title and two counts"

@@ -3,6 +3,7 @@
 import io
 from itertools import chain
 from typing import Any, BinaryIO
+from unicodedata import normalize
 
 from begriff.core.context import Context
 from begriff.core.errors import InputError, notice
@@ -20,10 +21,12 @@ def read(file: Input) -> Context:
         raise InputError("two attributes have the same Identifier")
     rows = []
     for each in objects:
-        held = [has.get("AttributeIdentifier") for has in each.iterfind("Intent/HasAttribute")]
-        for stray in (identifier for identifier in held if identifier not in position_of):
-            raise InputError(f"object {_name(each)!r} has the undeclared attribute {stray!r}")
-        rows.append([position_of[identifier] for identifier in held])
+        held = (has for intent in each.findall("Intent") for has in intent.findall("HasAttribute"))
+        try:
+            rows.append([position_of[has.get("AttributeIdentifier")] for has in held])
+        except KeyError as stray:
+            problem = f"object {_name(each)!r} has the undeclared attribute {stray}"
+            raise InputError(problem) from None
     return Context(Sets.of(rows, len(attributes)), map(_name, objects), map(_name, attributes))
 
 
@@ -62,7 +65,7 @@ def _chosen(contexts: list[Any], wanted: str | None) -> Any:
 
 
 def _name(element: Any) -> str:
-    return str(element.findtext("Name", "")).strip()
+    return normalize("NFC", element.findtext("Name", "")).strip()
 
 
 def write(context: Context, file: BinaryIO) -> None:

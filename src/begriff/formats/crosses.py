@@ -1,6 +1,7 @@
 """What the readers of Burmeister's and Galicia's files share: counts, names and rows of marks."""
 
 from collections.abc import Sequence
+from unicodedata import normalize
 
 import numpy as np
 
@@ -22,6 +23,11 @@ def count(line: Line, what: str) -> int:
 
 def names(lines: Sequence[Line]) -> list[str]:
     return [text.strip() for _, text in lines]
+
+
+def lines_of(text: str) -> list[str]:
+    """With accents composed, as they are when a name is typed."""
+    return normalize("NFC", text).split("\n")
 
 
 def filled(lines: Sequence[str], first: int) -> tuple[list[str], Longs]:

@@ -1,5 +1,8 @@
 """Cross tables in CSV and TSV: a row for each object, and yes or no in every cell."""
 
+import re
+from collections.abc import Iterable
+from itertools import compress, count
 from operator import add
 from typing import BinaryIO
 
@@ -15,6 +18,9 @@ from begriff.formats.rows import marked_rows, write_lines
 from begriff.formats.sheets import Sheet
 from begriff.scaling.words import can_name_rows, is_naming, tidy
 
+# So NumPy saves a matrix of 0 and 1.
+_SCIENTIFIC = re.compile(r"[01](\.0*)?e[-+]?0+")
+
 
 class NotCrossesError(InputError):
     """A cell says neither yes nor no."""
@@ -22,11 +28,21 @@ class NotCrossesError(InputError):
 
 class _Marks(dict[str, bool]):
     def __missing__(self, cell: str) -> bool:
-        word = tidy(cell).lower()
-        if word not in YES and word not in NO:
+        if (says := _says(tidy(cell))) is None:
             raise KeyError(cell)
-        self[cell] = word in YES
-        return word in YES
+        self[cell] = says
+        return says
+
+
+def _says(cell: str) -> bool | None:
+    word = cell.lower()
+    if _SCIENTIFIC.fullmatch(word):
+        return word[0] == "1"
+    return True if word in YES else False if word in NO else None
+
+
+def _are_marks(cells: Iterable[str]) -> bool:
+    return None not in map(_says, cells)
 
 
 def resembles(sheet: Sheet) -> bool:
@@ -41,8 +57,7 @@ def resembles(sheet: Sheet) -> bool:
         if not used and title != "object":
             return False
     columns = {frozenset(sheet.columns[index]) for index in used}
-    spellings = ({cell.lower() for cell in cells} for cells in columns)
-    return all(words <= YES | NO and words - {""} != {"x", "y"} for words in spellings)
+    return all(_are_marks(c) and {*map(str.lower, c)} - {""} != {"x", "y"} for c in columns)
 
 
 def _title(sheet: Sheet, index: int) -> str:
@@ -54,7 +69,7 @@ def _has_names(sheet: Sheet) -> bool:
         return False
     title, cells = _title(sheet, sheet.used[0]), sheet.columns[sheet.used[0]]
     words = {cell.lower() for cell in cells}
-    return not title or not words <= YES | NO or (is_naming(title) and len(words) == len(cells))
+    return not title or not _are_marks(words) or (is_naming(title) and len(words) == len(cells))
 
 
 def read(sheet: Sheet) -> Context:
@@ -62,8 +77,8 @@ def read(sheet: Sheet) -> Context:
     start = sheet.used[0] + named if sheet.used else sheet.width
     words = set().union(*sheet.columns[start:])
     # Where a blank means no, people leave out the blanks at the end of a row.
-    blanks_only = not any(word and word.lower() in NO for word in words)
-    marks = _Marks({word: word.lower() in YES for word in words if word.lower() in YES | NO})
+    blanks_only = not any(word and _says(word) is False for word in words)
+    marks = _Marks({word: says for word in words if (says := _says(word)) is not None})
     found = _in_bulk(sheet, marks, named) if start == named < sheet.width else None
     names, rows = found or _row_by_row(sheet, start, marks, blanks_only)
     if ticks_against_crosses({tidy(cell).lower() for cell in marks}):
@@ -83,15 +98,16 @@ def read(sheet: Sheet) -> Context:
 
 
 def _row_by_row(sheet: Sheet, start: int, marks: _Marks, short_ok: bool) -> tuple[list[str], Sets]:
-    names, cells = [], bytearray()
-    for line, row in sheet.rows(short_ok):
+    names, starts = [], [0]
+    items: list[int] = []
+    for line, row in sheet.rows(short_ok, padded=False):
         try:
-            cells.extend(map(marks.__getitem__, row[start:]))
+            items += compress(count(), map(marks.__getitem__, row[start:]))
         except KeyError as error:
             raise NotCrossesError(f"{error.args[0]!r} is neither yes nor no", line=line) from None
-        names.append(tidy(row[start - 1]))
-    matrix = np.frombuffer(cells, bool).reshape(len(names), sheet.width - start)
-    return names, Sets.from_dense(matrix)
+        names.append(tidy("".join(row[start - 1 : start])))
+        starts.append(len(items))
+    return names, Sets(np.array(starts, np.int64), np.array(items, np.int32), sheet.width - start)
 
 
 def _in_bulk(sheet: Sheet, marks: _Marks, named: bool) -> tuple[list[str], Sets] | None:

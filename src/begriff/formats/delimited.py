@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,7 +19,7 @@ from begriff.formats.marks import parse
 from begriff.formats.rows import mended
 
 if TYPE_CHECKING:
-    from begriff.scaling.column import Coded
+    from begriff.scaling.cells import Coded
 
 # The first wins a tie, since commas also stand in numbers and in prose.
 _DELIMITERS = "\t;|,"
@@ -48,7 +48,9 @@ class Delimited(Grid):
 
     def records(self) -> Iterator[Record]:
         blocks = map(bytes.decode, self._blocks(self._start, len(self._text), _BLOCK))
-        return self._parsed(chain.from_iterable(map(self._lines, blocks)))
+        records = self._parsed(chain.from_iterable(map(self._lines, blocks)))
+        # What is left of a line that names the delimiter is no row.
+        return islice(records, 1, None) if self._start else records
 
     def columns(
         self, first_line: int, sample: list[list[str]], is_footer: Footer

@@ -11,7 +11,7 @@ from begriff.formats.rows import marked_rows, single_lines, write_lines
 
 
 def read(file: Input) -> Context:
-    lines, numbers = crosses.filled(file.text.split("\n"), 1)
+    lines, numbers = crosses.filled(crosses.lines_of(file.text), 1)
     end = 0
 
     def section(title: str, size: int) -> list[str]:

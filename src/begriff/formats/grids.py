@@ -9,7 +9,7 @@ from begriff.core.sets import Sets
 from begriff.scaling.words import tidy
 
 if TYPE_CHECKING:
-    from begriff.scaling.column import Coded
+    from begriff.scaling.cells import Coded
 
 _SAMPLE_ROWS = 300
 _SAMPLE_CELLS = 100_000

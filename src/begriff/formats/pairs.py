@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, BinaryIO
 
+import numpy as np
+
 from begriff.core.arrays import Ints
 from begriff.core.context import Context
 from begriff.core.errors import InputError
@@ -42,22 +44,28 @@ def _are_titles(first: str, second: str) -> bool:
     return bool(first) and (_names_objects(first) or is_naming(first)) and _names_attributes(second)
 
 
-def resembles(sheet: Sheet) -> bool:
-    """Two columns, titled as pairs are or not at all, in which objects come again."""
-    if len(sheet.used) != 2:
-        return False
-    objects, attributes = (sheet.columns[index] for index in sheet.used)
+def columns_of(sheet: Sheet) -> list[int] | None:
+    """The column of objects and that of attributes, if the sheet looks like pairs."""
+    orders = [sheet.used, sheet.used[::-1]] if sheet.titles else [sheet.used]
+    return next((used for used in orders if len(used) == 2 and _are_pairs(sheet, used)), None)
+
+
+def _are_pairs(sheet: Sheet, used: list[int]) -> bool:
+    """Are the two columns titled as pairs are or not at all, and do objects come again?"""
+    objects, attributes = (sheet.columns[index] for index in used)
     repeating = len(set(objects)) < len(objects)
     marked = are_marks({cell.lower() for cell in attributes})
     if not sheet.titles:
-        measured = any(re.fullmatch(r"-?\d*[.,]\d+", cell) for cell in objects + attributes)
+        measured = any(re.fullmatch(r"-?\d*[.,]\d+(e.\d+)?", cell) for cell in objects + attributes)
         return repeating and not measured and not marked
-    first, second = (sheet.titles[index] for index in sheet.used)
+    first, second = (sheet.titles[index] for index in used)
     if (first.lower(), second.lower()) == ("object", "attribute"):
         return True
-    if _are_titles(first, second):
+    # In `user_id,shop_id`, only the order says which are the objects.
+    if _are_titles(first, second) and (used == sheet.used or not _are_titles(second, first)):
         return repeating
-    return _is_long(first, objects) and not marked and not is_numeric(attributes)
+    is_long = used == sheet.used and _is_long(first, objects)
+    return is_long and not marked and not is_numeric(attributes)
 
 
 def _is_long(title: str, cells: list[str]) -> bool:
@@ -76,11 +84,9 @@ def sheet_of(grid: Grid, header: bool | None) -> Sheet:
     """A grid that is said to hold pairs. Any row may be one, so only usual titles are left out."""
     for record in grid.sample:
         if len(record.cells) < 2 or record.reach > 2:
-            raise InputError(
-                f"this row has {counted(record.reach, 'cell')}, but a pair has two; "
-                "--pairs A,B picks two columns of a wider table",
-                line=record.line,
-            )
+            problem = f"this row has {counted(record.reach, 'cell')}, but a pair has two"
+            advice = "; --pairs A,B picks two columns of a wider table" * (record.reach > 2)
+            raise InputError(problem + advice, line=record.line)
     sheet = Sheet(grid, False)
     sheet.width, sheet.used, sheet.columns = 2, [0, 1], sheet.columns[:2] or [[], []]
     if grid.sample and (_are_titles(*grid.sample[0].cells[:2]) if header is None else header):
@@ -99,13 +105,11 @@ def from_table(table: "Table", columns: Sequence[str | int]) -> Context:
 
 def _numbered(column: "Column") -> tuple[list[str], Ints]:
     """The names as first seen, and which of them each row has; -1 for a blank."""
-    import polars as pl
-
-    names = column.text.unique(maintain_order=True)
-    names = names.filter(names != "")
-    known = column.text.cast(pl.Enum(names), strict=False).to_physical()
-    places = known.cast(pl.Int32).fill_null(-1).to_numpy()
-    return names.to_list(), places if column.codes is None else places[column.codes]
+    names, places = column.numbered()
+    if "" not in names:
+        return names, places.astype(np.int32)
+    names.pop(blank := names.index(""))
+    return names, np.where(places == blank, -1, places.astype(np.int32) - (places > blank))
 
 
 def write(context: Context, file: BinaryIO) -> None:

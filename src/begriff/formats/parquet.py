@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, BinaryIO
 from begriff.core import memory
 from begriff.core.context import Context
 from begriff.core.errors import InputError
-from begriff.formats.frames import write_frame
 from begriff.formats.grids import Grid, Record
 from begriff.formats.inputs import Input
 
@@ -58,4 +57,5 @@ def as_crosses(frame: "pl.DataFrame") -> Context | None:
 
 
 def write(context: Context, file: BinaryIO) -> None:
-    write_frame(context.to_frame(), file)
+    context.to_frame().write_parquet(whole := io.BytesIO())
+    file.write(whole.getbuffer())

@@ -3,9 +3,10 @@
 Polars and Pydantic are imported only by the files that need them.
 """
 
+import gc
 import os
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, cast
@@ -128,7 +129,7 @@ def read_source(
         given = with_binding(given, spec)
     job = Reading(format, spec, given, needs_spec or spec is not None or "key" in given, selection)
     if is_file:
-        with naming(table):
+        with naming(table), _uncollected():
             source = job.from_file(Input.load(table, given))
         source = source._replace(name="standard input" if table == "-" else Path(table).name)
     else:
@@ -136,6 +137,18 @@ def read_source(
     for line in source.decisions:
         notice(line)
     return source
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Parsers make millions of containers and no cycles. Searching for those doubles the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def checked_options(options: Options, kind: type = Options) -> Options:
@@ -211,25 +224,25 @@ class Reading(NamedTuple):
         sheet = pairs.sheet_of(grid, header) if layout == "pairs" else Sheet(grid, header)
         if guessing:
             sheet.require_split()
-        if guessing and pairs.resembles(sheet):
+        if guessing and (columns := pairs.columns_of(sheet)):
             sheet.decisions.append("the rows are object-attribute pairs; --format table overrides")
-            layout = "pairs"
-        elif layout == "cross" and not self.must_scale:
+            return self._from_sheet(sheet, "pairs", columns)
+        if layout == "cross" and not self.must_scale:
             return self._selected(crosstable.read(sheet), sheet.decisions)
-        elif guessing and crosstable.resembles(sheet):
+        if guessing and crosstable.resembles(sheet):
             with suppress(crosstable.NotCrossesError):
                 return self._selected(crosstable.read(sheet), sheet.decisions)
         elif guessing:
             sheet.decisions += pairs.hints(sheet)
-        return self._from_sheet(sheet, layout)
+        return self._from_sheet(sheet, layout, sheet.used)
 
-    def _from_sheet(self, sheet: Sheet, layout: str | None) -> Source:
+    def _from_sheet(self, sheet: Sheet, layout: str | None, used: list[int]) -> Source:
         from begriff.formats.tables import pointing_to_lines, table_of
 
         table = table_of(sheet, self.options, short_ok=hasattr(self.spec, "binding"))
         job = self._replace(options=self.options | {"header": bool(sheet.titles)}, format=layout)
         with pointing_to_lines(sheet):
-            source = job._from_table(table, sheet.used)
+            source = job._from_table(table, used)
         return source._replace(decisions=(*sheet.decisions, *source.decisions))
 
     def _from_table(self, table: "Table", used: list[int] | None = None) -> Source:

@@ -79,8 +79,8 @@ class Sheet:
             self.titles = self.titles[:-1]
         return rows
 
-    def rows(self, short_ok: bool = False) -> Iterator[Record]:
-        """The rows of data, each of `width` cells."""
+    def rows(self, short_ok: bool = False, padded: bool = True) -> Iterator[Record]:
+        """The rows of data, each of `width` cells unless it may be short and is not `padded`."""
         held: list[Record] = []
         for record in self.grid.records():
             if record.line < self.first_line or record.is_blank:
@@ -92,7 +92,8 @@ class Sheet:
                 held.append(record)
                 continue
             for each in [*held, record] if held else (record,):
-                yield each if len(each.cells) == self.width else self._fitted(each, short_ok)
+                fits = len(each.cells) == self.width
+                yield each if fits else self._fitted(each, short_ok, padded)
             held.clear()
         for record in reversed(held):
             self.leave_out_if_footer(record.cells)
@@ -129,7 +130,7 @@ class Sheet:
     def _say(self, decision: str) -> None:
         self.decisions += [decision] * (decision not in self.decisions)
 
-    def _fitted(self, record: Record, short_ok: bool) -> Record:
+    def _fitted(self, record: Record, short_ok: bool, padded: bool) -> Record:
         line, cells = record
         short_ok = short_ok and self.grid.keeps_blanks
         too_short = not short_ok and self.used and len(cells) <= self.used[-1]
@@ -139,7 +140,7 @@ class Sheet:
                 f"{counted(self.width, 'column')}; for lists of items, use --format baskets",
                 line=line,
             )
-        return Record(line, (cells + [""] * self.width)[: self.width])
+        return Record(line, (cells + [""] * (self.width * padded))[: self.width])
 
     def _is_footer(self, cells: Sequence[str]) -> bool:
         """Is this a row of totals or a note, if nothing but such rows come after it?"""
@@ -151,11 +152,7 @@ class Sheet:
             return False
         if self.columns[first].count(label) > 1:
             return False
-        # An object has no word for a name among numbers, and no count in a column of marks.
-        above = _columns([row for row in self._sample if not self._label(row.cells)], self.width)
-        marks = {cell.lower() for column in above[first + 1 :] for cell in column}
-        is_alien = is_numeric(above[first]) or (are_marks(marks) and marks - {"", "0", "1"})
-        if is_alien or self._sums.explain(label, figures):
+        if self._rules_out_a_total_as_object or self._sums.explain(label, figures):
             return True
         self._say(f"the row {label!r} is no total of the others: kept as an object")
         return False
@@ -164,6 +161,14 @@ class Sheet:
         """The row's first cell, if that is a word like Total."""
         word = cells[self.used[0]].strip() if self.used and len(cells) > self.used[0] else ""
         return word if totals.LABEL.fullmatch(word) else None
+
+    @cached_property
+    def _rules_out_a_total_as_object(self) -> bool:
+        """An object has no word for a name among numbers, and no count among marks."""
+        rows = [row for row in self._sample if not self._label(row.cells)]
+        names, *others = _columns(rows, self.width)[self.used[0] :]
+        marks = {cell.lower() for column in others for cell in column}
+        return is_numeric(names) or (are_marks(marks) and not marks <= {"", "0", "1"})
 
     @cached_property
     def _sums(self) -> totals.Sums:
@@ -287,4 +292,7 @@ def _is_units(row: list[str], columns: list[list[str]]) -> bool:
     units = [cell for cell, cells in pairs if is_numeric(cells) and cell.lower() not in MISSING]
     others = [cell for cell, cells in pairs if not is_numeric(cells)]
     words = not any(re.match(r"\W*\d", unit) or unit.lower() in ALL_YES | ALL_NO for unit in units)
-    return bool(units) and words and all(map(_UNIT.fullmatch, others))
+    # Where each object has a name, a row with none and a dash in every column is no object.
+    nameless = not row[0] and bool(columns) and len(set(columns[0]) - {""}) == len(columns[0]) > 1
+    dashes = nameless and not is_numeric(columns[0]) and set(row[1:]) == {"-"}
+    return dashes or (bool(units) and words and all(map(_UNIT.fullmatch, others)))

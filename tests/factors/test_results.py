@@ -7,9 +7,11 @@ import pickle
 from xml.etree import ElementTree
 
 import numpy as np
+import oracle
 import pandas as pd
 import polars as pl
 import pytest
+from hypothesis import given
 from scipy import sparse
 
 import begriff as bg
@@ -165,6 +167,27 @@ def test_a_large_table_makes_a_small_picture():
     scene = factor_picture(bg.factorize(context, max_factors=30, method="grecond"))
     assert scene.width < 1300
     assert sum(1 for _ in leaves(scene.shapes)) < 3000
+
+
+@pytest.mark.parametrize("coverage", [1, 0.7])
+@given(oracle.matrices(12, 70))
+def test_uncovered_crosses_and_needed_factors(coverage, matrix):
+    factors = bg.factorize(bg.Context(matrix), coverage, method="grecond")
+    right, needed = factors.factor_attributes, factors.object_context(needed=True).to_numpy()
+    product = factors.object_factors @ right
+    assert np.array_equal(factors.uncovered().to_numpy(), matrix & ~product)
+    assert np.array_equal(needed @ right, product)
+    times = needed.astype(int) @ right
+    assert all((times[row, right[factor]] == 1).any() for row, factor in np.argwhere(needed))
+
+
+def test_the_command_writes_what_is_needed_and_what_is_left(cli, tmp_path):
+    tables = "--object-factors", "a.csv", "--needed", "--uncovered", "left.cxt"
+    cli("factorize", SLIDES, "--max-factors", 2, *tables)
+    left = bg.read(tmp_path / "left.cxt")
+    assert (left.crosses, left["x3"]) == (2, ("y3", "y4"))
+    assert bg.read(tmp_path / "a.csv")["x2"] == ("F1", "F2")
+    cli("factorize", "left.cxt", "--uncovered", "left.cxt", status=2)
 
 
 def test_the_command(cli, tmp_path):

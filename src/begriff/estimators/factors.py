@@ -44,6 +44,7 @@ class BooleanFactors(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.seed = seed
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Factorize the rows of X."""
         matrix = self._checked(X, reset=True)
         context = Context(matrix, attributes=getattr(self, "feature_names_in_", None))
         self.factors_ = factorize(context, **self.get_params())

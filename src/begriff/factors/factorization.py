@@ -13,6 +13,7 @@ from begriff.core.derivation import Derivation
 from begriff.core.errors import InputError
 from begriff.core.names import Names, counted
 from begriff.core.sets import Sets
+from begriff.factors import assigning
 from begriff.factors.bounds import quick_bound
 from begriff.factors.product import boolean_product
 from begriff.factors.table import pack
@@ -80,13 +81,23 @@ class Factorization(Concepts):
         """The matrix B of I = A ∘ B: a row for each factor, a column for each attribute."""
         return _dense(self.intents())
 
-    def object_context(self) -> Context:
-        """A as a context: the objects, with the factors as their attributes."""
-        return Context(self.extents().transpose(), self.context.object_names, self.names)
+    def object_context(self, needed: bool = False) -> Context:
+        """A as a context: the objects, with the factors as their attributes.
+
+        With `needed`, an object has no factor that its others make spare. The product is the same.
+        """
+        extents = assigning.needed(self.extents(), self.intents()) if needed else self.extents()
+        return Context(extents.transpose(), self.context.object_names, self.names)
 
     def attribute_context(self) -> Context:
         """B as a context: the factors, with their attributes."""
         return Context(self.intents(), self.names, self.context.attribute_names)
+
+    def uncovered(self) -> Context:
+        """The context of the crosses that no factor covers."""
+        context = self.context
+        rows = assigning.uncovered(context.rows, self.extents(), self.intents())
+        return Context(rows, context.object_names, context.attribute_names)
 
     def transform(self, objects: Any) -> Bools:
         """For each of some objects, the factors all of whose attributes it has.

@@ -22,7 +22,7 @@ from begriff.factors.rectangles import (
     row_of,
 )
 from begriff.factors.rows import first_row, meet, row_after, shared, shared_weight
-from begriff.factors.table import Scratch, Table, copied, unpacked
+from begriff.factors.table import Scratch, Table, copied
 
 _UNKNOWN = np.iinfo(np.int64).max
 _AT_ONCE = 32
@@ -46,13 +46,13 @@ class _Seeds(NamedTuple):
     """The seeds, with the highest bound on top, and of equal ones the first."""
 
 
-def greedy(table: Table, cells: Words, intents: Words | None = None) -> Iterator[Factor]:
+def greedy(table: Table, cells: Words, intents: Sets | None = None) -> Iterator[Factor]:
     """Factors for these cells, for as long as one adds any.
 
     They are the concepts of `intents`, or else are grown from single columns, which is GreConD.
     """
     uncovered, scratch = copied(cells), Scratch.of(table)
-    sets = singletons(table.width) if intents is None else unpacked(intents, table.width)
+    sets = singletons(table.width) if intents is None else intents
     bounds, heap = np.full(len(sets), _UNKNOWN), np.arange(len(sets))
     seeds = _Seeds(sets.starts, sets.items, len(sets), bounds, heap)
     open_columns = np.full(table.span, -1, np.int64)

@@ -12,7 +12,8 @@ from begriff.core.context import Context
 from begriff.core.errors import InputError, notice
 from begriff.core.names import unknown
 from begriff.core.progress import Progress
-from begriff.core.support import exact_share, whole_number
+from begriff.core.support import whole_number
+from begriff.factors.coverage import checked_coverage
 from begriff.factors.factorization import Factorization
 from begriff.factors.greedy import Factor, greedy
 from begriff.factors.greess import greess
@@ -68,15 +69,6 @@ def factorize(
     factors = packing.factorization(best, bound)
     factors.interrupted = runner.interrupted
     return factors
-
-
-def checked_coverage(coverage: float | Fraction) -> Fraction:
-    if isinstance(coverage, bool) or not isinstance(coverage, Real) or not 0 < float(coverage) <= 1:
-        raise InputError(
-            f"coverage is {coverage!r}, but must be a share of the crosses, "
-            "above 0 and at most 1, such as 0.9"
-        )
-    return exact_share(coverage)
 
 
 def _seconds(time_limit: float | None) -> float:

@@ -79,4 +79,4 @@ class Search:
         if solution.cells is not None:
             factors, cells = np.nonzero(solution.cells)
             columns = Sets.from_pairs(factors, table.items[cells], len(solution.cells), table.width)
-            best.offer(columns.to_words())
+            best.offer(columns)

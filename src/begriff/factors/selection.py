@@ -6,9 +6,10 @@ import numpy as np
 
 from begriff.core.arrays import Words
 from begriff.core.derivation import SLICE
+from begriff.core.sets import Sets
 from begriff.factors.annealing import Annealing
 from begriff.factors.greedy import Factor, greedy, singletons
-from begriff.factors.table import Table
+from begriff.factors.table import Table, unpacked
 
 Steps = Generator[None, None, None]
 """Work that pauses every few hundredths of a second, and can be given up there."""
@@ -57,14 +58,16 @@ class Selection:
         finally:
             self.factors = max(taken, self.factors, key=self._merit)
 
-    def offer(self, intents: Words) -> None:
+    def offer(self, intents: Sets | Words) -> None:
         """Consider these factors, in the order of what each adds."""
-        for _ in self.follow(greedy(self.table, self.cells, intents)):
+        seeds = intents if isinstance(intents, Sets) else unpacked(intents, self.table.width)
+        for _ in self.follow(greedy(self.table, self.cells, seeds)):
             pass
 
     def complete(self) -> None:
         """Make up what the factors miss with the concepts of single columns."""
-        self.offer(np.vstack([self.intents(), singletons(self.table.width).to_words()]))
+        width = self.table.width
+        self.offer(Sets.concatenate([unpacked(self.intents(), width), singletons(width)]))
 
     def anneal(self, number: int, work: int, bound: int, random: np.random.Generator) -> Steps:
         """Round `number`: reach the goal, and then again with a factor fewer, down to `bound`."""

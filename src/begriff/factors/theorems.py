@@ -22,7 +22,7 @@ def mandatory_factors(context: Context) -> Concepts:
     >>> [factor.intent for factor in mandatory_factors(bg.examples.load("factors"))]
     [('y1', 'y2'), ('y1', 'y2', 'y3', 'y4'), ('y1', 'y5')]
     """
-    packing = Packing(context)
+    packing = Packing(context, may_turn=True)
     table = packing.table
     intents = closed(table, singletons(table.width))
     # An attribute's intent lies within each of its rows, so it is the row that has its size.
@@ -73,6 +73,6 @@ def by_concepts(context: Context, object_factors: Any, factor_attributes: Any) -
     groups = packing.groups.transpose().take(given.items).items
     intents = Sets.from_pairs(given.owners(), groups, len(given), packing.table.width)
     best = packing.selection()
-    best.offer(intents.to_words())
+    best.offer(intents)
     best.goal = best.covered
     return packing.factorization(best)

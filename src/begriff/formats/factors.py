@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections.abc import Iterator
 from functools import partial
 from typing import BinaryIO
 
@@ -31,9 +32,18 @@ def _csv(factors: Factorization, file: BinaryIO, extents: bool | None = True) ->
         file.write(f"{name},{gain},{share:.9g},".encode() + line)
 
 
-def _json(factors: Factorization, file: BinaryIO, extents: bool | None = True) -> None:
+def _json_objects(factors: Factorization, extents: bool | None) -> Iterator[bytes]:
     lines = _concept_lines(factors, "jsonl", extents)
-    document = {
+    for (name, gain, share), line in zip(_figures(factors), lines, strict=True):
+        yield f'{{"factor":"{name}","gain":{gain},"coverage":{share!r},'.encode() + line[1:]
+
+
+def _json_lines(factors: Factorization, file: BinaryIO, extents: bool | None = True) -> None:
+    file.writelines(_json_objects(factors, extents))
+
+
+def _json(factors: Factorization, file: BinaryIO, extents: bool | None = True) -> None:
+    head = {
         "format": "begriff factors",
         "version": VERSION,
         "crosses": factors.context.crosses,
@@ -41,12 +51,9 @@ def _json(factors: Factorization, file: BinaryIO, extents: bool | None = True) -
         "covered": factors.covered,
         "lower_bound": factors.lower_bound,
         "optimal": factors.optimal,
-        "factors": [
-            {"factor": name, "gain": gain, "coverage": share, **json.loads(line)}
-            for (name, gain, share), line in zip(_figures(factors), lines, strict=True)
-        ],
     }
-    file.write(json.dumps(document, ensure_ascii=False).encode() + b"\n")
+    listed = b",".join(_json_objects(factors, extents))
+    file.writelines([json.dumps(head)[:-1].encode(), b', "factors": [\n', listed, b"]}\n"])
 
 
 def _parquet(factors: Factorization, file: BinaryIO, extents: bool | None = True) -> None:
@@ -61,6 +68,7 @@ def _picture(format: str, factors: Factorization, file: BinaryIO, extents: objec
 
 WRITERS: Writers = {
     "csv": _csv,
+    "jsonl": _json_lines,
     "json": _json,
     "parquet": _parquet,
     "dat": concepts.WRITERS["dat"],

@@ -15,17 +15,21 @@ def _coverage(text: str | float) -> Fraction:
     raise typer.BadParameter("the share of crosses to cover must be above 0")
 
 
+Coverage = Annotated[
+    Any,
+    typer.Option(parser=_coverage, metavar="P", help="Factors: the share to cover, 90% or 0.9."),
+]
+MaxFactors = Annotated[
+    int | None, typer.Option(min=0, metavar="K", help="Factors: cover as much as K of them can.")
+]
+
+
 @app.command()
 @reads_context
 def factorize(
     context: "bg.Context",
-    coverage: Annotated[
-        Any,
-        typer.Option(parser=_coverage, metavar="P", help="Share of crosses to cover: 90% or 0.9."),
-    ] = "100%",
-    max_factors: Annotated[
-        int | None, typer.Option(min=0, metavar="K", help="Cover as much as K factors can.")
-    ] = None,
+    coverage: Coverage = "100%",
+    max_factors: MaxFactors = None,
     method: Annotated[
         Literal["fewest", "grecond", "greess"],
         typer.Option(case_sensitive=False, help="Our search, or a published greedy method."),
@@ -37,7 +41,7 @@ def factorize(
         float | None,
         typer.Option(min=0, metavar="SECONDS", help="Search this long, unless --effort ends it."),
     ] = None,
-    seed: Annotated[int, typer.Option(min=0, metavar="S", help="The search's random seed.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="The search's random seed.")] = 0,
     count: Count = False,
     extents: Annotated[
         bool, typer.Option("--extents/--no-extents", help="Whether to write each factor's objects.")
@@ -47,16 +51,27 @@ def factorize(
     object_factors: Annotated[
         str | None, typer.Option(metavar="FILE", help="Also write the table objects × factors.")
     ] = None,
+    needed: Annotated[
+        bool, typer.Option("--needed", help="There, leave out factors that an object can spare.")
+    ] = False,
     factor_attributes: Annotated[
         str | None, typer.Option(metavar="FILE", help="Also write the table factors × attributes.")
     ] = None,
+    uncovered: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Also write the crosses that are left out.")
+    ] = None,
 ) -> None:
-    """The fewest concepts that cover the table: CSV, or -o FILE.{csv,json,svg,…}."""
+    """Find the fewest concepts that cover the table.
+
+    They go out as CSV, or with -o as FILE.{csv,json,parquet,…}, or as a picture, FILE.{svg,png,…}.
+    """
     from begriff.core.errors import notice
     from begriff.formats.writing import writer_for
 
+    if needed and not object_factors:
+        raise typer.BadParameter("it needs --object-factors", param_hint="--needed")
     writer_for(bg.factors.Factorization, output, to)
-    for path in filter(None, [object_factors, factor_attributes]):
+    for path in filter(None, [object_factors, factor_attributes, uncovered]):
         writer_for(bg.Context, path)
     factors = bg.factorize(
         context,
@@ -73,8 +88,10 @@ def factorize(
         notice(factors.summary())
         bg.write(factors, output, to, extents=extents)
     if object_factors:
-        bg.write(factors.object_context(), object_factors)
+        bg.write(factors.object_context(needed), object_factors)
     if factor_attributes:
         bg.write(factors.attribute_context(), factor_attributes)
+    if uncovered:
+        bg.write(factors.uncovered(), uncovered)
     if factors.interrupted:
         raise KeyboardInterrupt

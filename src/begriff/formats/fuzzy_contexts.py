@@ -3,24 +3,37 @@
 from functools import partial
 from typing import BinaryIO
 
-from begriff.formats.delimited import quoted
+import numpy as np
+
+from begriff.core.sets import Sets
+from begriff.formats.delimited import all_quoted, quoted
 from begriff.formats.frames import write_frame
 from begriff.formats.fuzzy_sets import grade_texts
+from begriff.formats.lines import Spelling, lines
 from begriff.formats.writing import Writers
 from begriff.fuzzy.context import FuzzyContext
 from begriff.fuzzy.grades import Grades
 
+_CELLS_AT_ONCE = 1 << 20
+
 
 def _delimited(context: FuzzyContext, file: BinaryIO, delimiter: str = ",") -> None:
     corner = "" if context.shape[1] else "object"
-    file.write((delimiter.join([corner, *map(quoted, context.attributes)]) + "\n").encode())
-    if isinstance(context.logic, Grades):
-        texts = list(map(quoted, grade_texts(context.logic)))
-        rows = (map(texts.__getitem__, row) for row in context.cells.tolist())
-    else:
-        rows = (map(repr, row) for row in context.to_numpy().tolist())
-    for name, row in zip(context.objects, rows, strict=True):
-        file.write((delimiter.join([quoted(name), *row]) + "\n").encode())
+    file.write((delimiter.join([corner, *all_quoted(context.attributes)]) + "\n").encode())
+    height, width = context.shape
+    step = 1 + _CELLS_AT_ONCE // (width + 1)
+    names = Spelling(all_quoted(context.objects), between="", after=delimiter * bool(width))
+    for start in range(0, height, step):
+        cells = context.cells[start : start + step]
+        if isinstance(context.logic, Grades):
+            texts = list(map(quoted, grade_texts(context.logic)))
+        else:
+            values, cells = np.unique(cells.astype(float), return_inverse=True)
+            texts = list(map(repr, values.tolist()))
+        counts = np.arange(len(cells) + 1)
+        objects = Sets(counts, (start + counts[:-1]).astype(np.int32), height)
+        grades = Sets(counts * width, cells.astype(np.int32).ravel(), len(texts))
+        file.write(lines([(objects, names), (grades, Spelling(texts, "", delimiter, "\n"))]))
 
 
 def _parquet(context: FuzzyContext, file: BinaryIO) -> None:

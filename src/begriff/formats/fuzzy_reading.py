@@ -10,10 +10,9 @@ from begriff.core.errors import InputError, notice
 from begriff.core.files import PathLike
 from begriff.core.matrices import NO, YES
 from begriff.core.names import listed, unknown
+from begriff.core.versions import refuse_newer
 from begriff.formats import parquet, reading
-from begriff.formats.delimited import Delimited
 from begriff.formats.detection import ALIASES, detect
-from begriff.formats.grids import Grid
 from begriff.formats.inputs import Input, Options, naming
 from begriff.formats.sheets import Sheet
 from begriff.formats.tables import conventions, pointing_to_lines, table_of
@@ -91,13 +90,12 @@ def read_fuzzy(
 def read_logic(path: PathLike) -> Logic:
     """A logic from a TOML file with `version = 1` and `residuated_lattice`'s arguments."""
     with naming(path):
+        text = Input.load(path).text
         try:
-            keys = tomllib.loads(Input.load(path).text)
-        except tomllib.TOMLDecodeError as error:
+            keys = tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
             raise InputError(f"is not valid TOML: {error}") from None
-        version = keys.pop("version", None)
-        if type(version) is int and version > LOGIC_VERSION:
-            raise InputError(f"has version {version}, and this begriff reads {LOGIC_VERSION}")
+        refuse_newer(version := keys.pop("version", None), LOGIC_VERSION)
         for key, value in keys.items():
             if key not in _LOGIC_KEYS:
                 raise InputError(unknown(key, _LOGIC_KEYS, "key"))
@@ -112,7 +110,7 @@ def read_logic(path: PathLike) -> Logic:
 
 def _sheet(file: Input, kind: str, logic: Scale | str | None) -> Sheet:
     """With a logic, the cells are grades, and a first row of grades is hardly a header."""
-    grid, header = _grid(file, kind), file.options.get("header")
+    grid, header = reading.grid_of(file, kind), file.options.get("header")
     sheet = Sheet(grid, header)
     if header is not None or logic is None or not sheet.titles or is_naming(sheet.titles[0]):
         return sheet
@@ -128,16 +126,6 @@ def _sheet(file: Input, kind: str, logic: Scale | str | None) -> Sheet:
     sheet = Sheet(grid, False)
     sheet.decisions.append("the first row is data, not a header; --header overrides")
     return sheet
-
-
-def _grid(file: Input, kind: str) -> Grid:
-    if kind == "xlsx":
-        from begriff.formats.excel import Worksheet
-
-        return Worksheet(file)
-    if kind == "tsv":
-        file = Input(file.utf8, kind, {"delimiter": file.options.get("delimiter") or "\t"})
-    return Delimited(file)
 
 
 def _measured(table: Table, spec: Any, options: Options) -> Cells:

@@ -5,6 +5,7 @@ which grows as the concept shrinks. Its *weight* is its support, in units of the
 """
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Generator
 from contextlib import closing
 from functools import cached_property
@@ -82,6 +83,14 @@ class Approach(ABC):
                 if most is not None and total > most:
                     break
         return total
+
+    def threshold_for(self, least: int, threads: int, most: int) -> int:
+        """The least weight, from `least` up, that leaves at most `most` concepts."""
+        if self.count(least, threads, most) <= most:
+            return least
+        weights = range(len(self.context) * self.extent_grades.unit.denominator + 1)
+        start = min(least + 1, len(weights))
+        return bisect_left(weights, True, start, key=lambda w: self.count(w, threads, most) <= most)
 
     def ordered(self, least: int, threads: int) -> tuple[Bytes, Longs, Sets]:
         """Keys and weights by falling weight, and each concept's lower covers."""

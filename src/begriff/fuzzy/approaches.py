@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from begriff.core.arrays import Bytes
-from begriff.core.errors import InputError
+from begriff.core.errors import InputError, expect
 from begriff.core.names import as_iterable, unknown
 from begriff.fuzzy import axioms
 from begriff.fuzzy.approach import Approach, Side
@@ -148,11 +148,7 @@ def burusco(
 
 
 def checked(context: FuzzyContext) -> FuzzyContext:
-    if not isinstance(context, FuzzyContext):
-        raise InputError(
-            f"a FuzzyContext is needed, not a {type(context).__name__}; "
-            "bg.fuzzy.FuzzyContext and bg.read_fuzzy make one"
-        )
+    expect(context, FuzzyContext, "bg.fuzzy.FuzzyContext and bg.read_fuzzy")
     return context
 
 

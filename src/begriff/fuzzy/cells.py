@@ -1,13 +1,15 @@
 """From the cells of a matrix or a frame to grades."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from begriff.core.arrays import Bools, Floats, Longs
+from begriff.core import memory
+from begriff.core.arrays import Bools, Floats, Positions
 from begriff.core.errors import InputError, notice
 from begriff.core.matrices import CROSSES, TICKS, ticks_against_crosses
 from begriff.core.names import Names, counted, listed, unknown
@@ -25,14 +27,14 @@ if TYPE_CHECKING:
 ROUNDINGS = "nearest", "down", "up"
 MOST_INFERRED = 21
 """A table that needs more evenly spaced grades than this was hardly meant to have them."""
-_SAMPLE = 1000
+_SAMPLE, _FEW = 1000, 32
 
 
 class Cells(NamedTuple):
     """A table as its distinct values, and for each cell which of them it has."""
 
     values: Floats | Sequence[Any]
-    codes: Longs
+    codes: Positions
     objects: Iterable[object] | Names | None = None
     attributes: Iterable[object] | Names | None = None
     are_degrees: bool = False
@@ -49,11 +51,11 @@ class NoGrade(InputError):
 
 def cells_of(data: Any, logic: Scale | str = "") -> Cells:
     """From an array, nested lists, a SciPy matrix, a frame or a dict of columns."""
-    if hasattr(data, "toarray"):
-        data = data.toarray()
+    if hasattr(data, "tocoo") and data.ndim == 2:
+        return _sparse_cells(data.tocsr(copy=True))
     if isinstance(data, list | tuple) and not any(isinstance(row, dict) for row in data):
         data = np.array(data, object).reshape(0, 0) if not data else np.array(data, object)
-    if not isinstance(data, np.ndarray):
+    if not (isinstance(data, np.ndarray) or hasattr(data, "tocoo")):
         from begriff.scaling.table import as_table
 
         return table_cells(as_table(data), logic)
@@ -62,14 +64,40 @@ def cells_of(data: Any, logic: Scale | str = "") -> Cells:
     if np.ma.is_masked(data):
         data = np.ma.filled(data.astype(object), "")
     if data.dtype.kind in "biuf":
-        values, codes = np.unique(data, return_inverse=True)
-        # Widening by value would turn the float32 0.7 into 0.699999988.
-        narrow = data.dtype.kind == "f" and data.dtype.itemsize < 8
-        numbers = (values.astype(str) if narrow else values).astype(float)
-        return Cells(numbers, codes, are_degrees=data.dtype.kind == "b")
+        return _number_cells(np.asarray(data))
     seen: dict[Any, int] = {}
     codes = np.array([seen.setdefault(str(cell), len(seen)) for cell in data.flat], np.int64)
     return Cells(["" if v in ("None", "nan") else v for v in seen], codes.reshape(data.shape))
+
+
+def _number_cells(data: NDArray[Any]) -> Cells:
+    values = np.unique(data.ravel("K"))
+    codes: Positions
+    if len(values) <= _FEW:
+        codes = np.full_like(data, max(len(values) - 1, 0), np.uint8)
+        for value in values[:-1]:
+            codes -= data <= value
+    elif 2 * len(values) > data.size:
+        # Measurements hardly repeat, so each may as well stand for itself.
+        values, codes = data.ravel(), np.arange(data.size).reshape(data.shape)
+    else:
+        codes = np.searchsorted(values, data)
+    # Widening by value would turn the float32 0.7 into 0.699999988.
+    narrow = data.dtype.kind == "f" and data.dtype.itemsize < 8
+    numbers = (values.astype(str) if narrow else values).astype(float)
+    return Cells(numbers, codes, are_degrees=data.dtype.kind == "b")
+
+
+def _sparse_cells(matrix: Any) -> Cells:
+    matrix.sum_duplicates()
+    size = math.prod(matrix.shape)
+    zero = np.zeros(int(matrix.nnz < size), matrix.dtype)
+    found = _number_cells(np.append(zero, matrix.data))
+    advice = "a fuzzy context holds its blank cells too, so leave out its rarest attributes"
+    memory.require((found.codes.itemsize + 1) * size, "this table of grades", advice)
+    codes = np.full(matrix.shape, found.codes[: len(zero)].sum(), found.codes.dtype)
+    codes[matrix.tocoo().coords] = found.codes[len(zero) :]
+    return found._replace(codes=codes)
 
 
 def degree_cells(degrees: NDArray[Any], objects: Names, attributes: Names | list[str]) -> Cells:
@@ -78,9 +106,7 @@ def degree_cells(degrees: NDArray[Any], objects: Names, attributes: Names | list
 
 def table_cells(table: "Table", logic: Scale | str, key: str | None = None) -> Cells:
     """The column `key` names the objects; by default the first that seems to."""
-    import polars as pl
-
-    from begriff.scaling.column import plain_numbers
+    from begriff.scaling.cells import Coded
 
     # Spreadsheets leave columns with neither a title nor a value around a table.
     columns = [table.column(name) for name in table.names]
@@ -92,24 +118,26 @@ def table_cells(table: "Table", logic: Scale | str, key: str | None = None) -> C
     if naming is None and objects is None:
         naming = next((c for c in columns if _are_names(c, columns, logic)), None)
     if naming is not None:
-        objects = naming.per_cell(naming.text.to_numpy()).tolist()
+        objects = naming.per_cell(naming.text).tolist()
         columns = [column for column in columns if column is not naming]
     attributes = [column.name for column in columns]
-    matrix = np.empty((table.height, len(columns)))
+    matrix = np.empty((table.height, len(columns)), order="F")
     if not has_names(logic):
         # Plain decimals, of which a table to be rounded has very many, are read in bulk.
         for place, column in enumerate(columns):
-            numbers = plain_numbers(column.values)
+            numbers = column.cells.plain
             if (column.text_at(np.flatnonzero(np.isnan(numbers))) != "").any():
                 break
             matrix[:, place] = column.per_cell(numbers)
         else:
             return cells_of(matrix)._replace(objects=objects, attributes=attributes)
-    texts = pl.concat([pl.Series(dtype=pl.String), *(column.text for column in columns)])
-    values = pl.Enum(texts.unique(maintain_order=True))
+    texts = Coded.of([text for column in columns for text in column.text.tolist()])
+    assert texts.codes is not None
+    codes = texts.codes
     for place, column in enumerate(columns):
-        matrix[:, place] = column.per_cell(column.text.cast(values).to_physical().to_numpy())
-    return Cells(values.categories.to_list(), matrix.astype(np.int64), objects, attributes)
+        own, codes = np.split(codes, [column.cells.size])
+        matrix[:, place] = column.per_cell(own)
+    return Cells(texts.values.tolist(), matrix.astype(np.int64), objects, attributes)
 
 
 def graded(cells: Cells, logic: Scale | str, round: bool | str) -> tuple[NDArray[Any], Scale]:
@@ -146,7 +174,9 @@ def graded(cells: Cells, logic: Scale | str, round: bool | str) -> tuple[NDArray
             notice(f"read {blanks} as the lowest grade, {grades.names[0]}")
         positions[empty] = 0
     problem = f"is not one of the grades {listed(grades.names, 12)}"
-    _require(cells, positions >= 0, problem, can_round=nearest(numbers, "down") >= 0)
+    _require(
+        cells, positions >= 0, problem, can_round=lambda number: nearest(number, "down")[0] >= 0
+    )
     return positions.astype(np.uint8)[cells.codes], grades
 
 
@@ -192,15 +222,18 @@ def _inferred(name: str, cells: Cells, numbers: Floats, empty: Bools) -> Logic |
     )
 
 
-def _require(cells: Cells, good: Bools, problem: str, can_round: Bools | None = None) -> None:
+def _require(
+    cells: Cells, good: Bools, problem: str, can_round: Callable[[Floats], bool] | None = None
+) -> None:
     if good.all():
         return
     row, column = np.argwhere(~good[cells.codes])[0].tolist()
     code = cells.codes[row, column]
     value, advice = cells.values[code], ""
-    if can_round is not None and can_round[code]:
+    number = number_of(value)
+    if can_round and can_round(np.array([number], float)):
         advice = "; --round (round=True in Python) takes the nearest"
-    elif (number := number_of(value)) is not None and not 0 <= number <= 1:
+    elif number is not None and not 0 <= number <= 1:
         advice = "; membership functions turn measurements into grades"
     if column == 0 and cells.objects is None and cells.attributes is not None:
         advice += "; if this column names the objects, say so with --key (bg.read_fuzzy's key=)"
@@ -218,7 +251,7 @@ def _are_names(column: "Column", among: list["Column"], logic: Scale | str) -> b
     """Whether these are words that are no grades, or in the first column titled or counted so."""
     first_cells = np.arange(min(column.cells.height, _SAMPLE))
     places = first_cells if column.codes is None else column.codes[first_cells]
-    title, texts = column.name, column.text_at(places).to_list()
+    title, texts = column.name, column.text_at(places).tolist()
     distinct = len(set(texts))
 
     def is_word(text: str) -> bool:

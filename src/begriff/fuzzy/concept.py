@@ -21,11 +21,13 @@ class FuzzyConcept:
 
     @property
     def extent(self) -> FuzzySet:
+        """The objects, with their grades."""
         approach = self.approach
         return FuzzySet(approach.context.object_names, self._extent, approach.extent_grades)
 
     @property
     def intent(self) -> FuzzySet:
+        """The attributes, with their grades."""
         approach = self.approach
         return FuzzySet(approach.context.attribute_names, self._intent, approach.intent_grades)
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from begriff.core import memory
 from begriff.core.arrays import Floats
 from begriff.core.collection import SHOWN_ROWS, html_table
 from begriff.core.context import Context, names_for
@@ -76,31 +77,30 @@ class FuzzyContext:
 
     @property
     def objects(self) -> tuple[str, ...]:
+        """The objects' names."""
         return self.object_names.all
 
     @property
     def attributes(self) -> tuple[str, ...]:
+        """The attributes' names."""
         return self.attribute_names.all
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The numbers of objects and of attributes."""
         return len(self.object_names), len(self.attribute_names)
 
     def intent(self, objects: SetLike) -> FuzzySet:
         """For each attribute, the degree to which all these objects have it."""
-        logic = self.residuated()
-        given = positions_of(objects, self.object_names, logic, "object")
-        shared = logic.infimum(logic.implies(given[:, None], self.cells), axis=0)
-        return FuzzySet(self.attribute_names, shared, logic)
+        return self._derived(objects, self.object_names, "object", self.cells, self.attribute_names)
 
     def extent(self, attributes: SetLike) -> FuzzySet:
         """For each object, the degree to which it has all these attributes."""
-        logic = self.residuated()
-        given = positions_of(attributes, self.attribute_names, logic, "attribute")
-        having = logic.infimum(logic.implies(given, self.cells), axis=1)
-        return FuzzySet(self.object_names, having, logic)
+        names, cells = self.attribute_names, self.cells.T
+        return self._derived(attributes, names, "attribute", cells, self.object_names)
 
     def closure(self, attributes: SetLike) -> FuzzySet:
+        """The intent of these attributes' extent."""
         return self.intent(self.extent(attributes))
 
     def cut(self, level: object) -> Context:
@@ -112,6 +112,7 @@ class FuzzyContext:
         return Context(reached, self.object_names, self.attribute_names)
 
     def transpose(self) -> "FuzzyContext":
+        """Objects and attributes exchanged."""
         return self.of(self.cells.T, self.logic, self.attribute_names, self.object_names)
 
     def residuated(self) -> Logic | UnitInterval:
@@ -148,6 +149,7 @@ class FuzzyContext:
     def to_numpy(self) -> Floats:
         """The grades' numbers, as floats."""
         if isinstance(self.logic, Grades):
+            memory.require(8 * self.cells.size, "a matrix of floats", "cells holds their positions")
             return self.logic.floats[self.cells]
         return self.cells.astype(float)
 
@@ -158,8 +160,10 @@ class FuzzyContext:
         title = "object"
         while title in self.attribute_names:
             title += "_"
-        columns = (grade_column(self.logic, column) for column in self.cells.T)
-        named = dict(zip(self.attributes, columns, strict=True))
+        height, cells = len(self), self.cells.T.ravel()
+        memory.require(8 * len(cells), "the frame", "bg.write streams to a file")
+        grades = grade_column(self.logic, cells)
+        named = {name: grades.slice(at * height, height) for at, name in enumerate(self.attributes)}
         return pl.DataFrame({title: self.object_names.series, **named})
 
     def __len__(self) -> int:
@@ -204,9 +208,18 @@ class FuzzyContext:
         cut = "" if corner.shape == self.shape else " (the top left corner shown)"
         rows = (
             [name, *(spell(self.logic.label(cell)) for cell in row)]
-            for name, row in zip(self.objects, corner, strict=False)
+            for name, row in zip(self.object_names.at(np.arange(len(corner))), corner, strict=True)
         )
         return html_table(self.summary() + cut, ["", *self.attributes[:30]], rows)
+
+    def _derived(
+        self, members: SetLike, names: Names, kind: str, cells: NDArray[Any], others: Names
+    ) -> FuzzySet:
+        logic = self.residuated()
+        given = positions_of(members, names, logic, kind)
+        held = np.flatnonzero(given)
+        shared = logic.infimum(logic.implies(given[held, None], cells[held]), axis=0)
+        return FuzzySet(others, shared, logic)
 
     def _fill(self, cells: NDArray[Any], logic: Scale, objects: Names, attributes: Names) -> None:
         cells = np.ascontiguousarray(cells)

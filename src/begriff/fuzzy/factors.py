@@ -7,20 +7,21 @@ part of the crisp context, and the greedy cover works on the grades themselves.
 
 import math
 from collections.abc import Iterator
+from copy import copy
 from fractions import Fraction
-from numbers import Real
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from begriff.core import memory
 from begriff.core.arrays import Bools, Bytes, Floats, Ints, Longs
 from begriff.core.derivation import SLICE
-from begriff.core.errors import InputError
 from begriff.core.jit import kernel
 from begriff.core.names import Names, counted
 from begriff.core.progress import Progress
 from begriff.core.sets import Sets
-from begriff.core.support import exact_share, whole_number
+from begriff.core.support import whole_number
+from begriff.factors.coverage import checked_coverage
 from begriff.fuzzy.approach import Approach
 from begriff.fuzzy.approaches import standard
 from begriff.fuzzy.context import FuzzyContext
@@ -28,6 +29,9 @@ from begriff.fuzzy.found import FuzzyConcepts
 
 if TYPE_CHECKING:
     import polars as pl
+
+# The time grows with the square of the width, so a table that is far wider than tall is turned.
+_LOPSIDED = 4
 
 
 def factorize(
@@ -45,19 +49,12 @@ def factorize(
     (1, True)
     """
     approach = standard(context)
-    if isinstance(coverage, bool) or not isinstance(coverage, Real) or not 0 < float(coverage) <= 1:
-        raise InputError(f"coverage is {coverage}, but must be above 0 and at most 1, such as 0.9")
-    goal = math.ceil(exact_share(coverage) * int(np.count_nonzero(context.cells)))
+    goal = math.ceil(checked_coverage(coverage) * int(np.count_nonzero(context.cells)))
     most = goal if max_factors is None else whole_number(max_factors, "max_factors")
-    width, logic = context.shape[1], context.finite_logic()
-    grown = np.array(list(_grown(approach, goal, most)), np.uint8)
-    columns = np.eye(width, dtype=np.uint8) * np.uint8(logic.top)
-    pools = [grown.reshape(len(grown), width), columns]
-    if len(rows := np.unique(context.cells, axis=0)) < width:
-        pools.append(rows)
-    pools.append(np.concatenate(pools))
-    found = [_chosen(approach, _Candidates.of(approach, pool), goal, most) for pool in pools]
-    return max(found, key=lambda f: (min(f.covered, goal), -len(f), f.covered))
+    height, width = context.shape
+    if width <= _LOPSIDED * height:
+        return FuzzyFactorization(approach, _factors(approach, goal, most).intents)
+    return FuzzyFactorization(approach, _factors(standard(context.transpose()), goal, most).extents)
 
 
 class FuzzyFactorization(FuzzyConcepts):
@@ -68,13 +65,16 @@ class FuzzyFactorization(FuzzyConcepts):
     def __init__(self, approach: Approach, intents: Bytes) -> None:
         super().__init__(approach, intents)
         logic, cells = self.context.finite_logic(), self.context.cells
-        self._product, reproduced = np.zeros_like(cells), [0]
-        for extent, intent in zip(self.extents(), intents, strict=True):
-            self._product = logic.joins[self._product, logic.products[extent][:, intent]]
-            reproduced.append(int(np.count_nonzero((self._product == cells) & (cells > 0))))
-        self.covered = reproduced[-1]
-        self.gains: Longs = np.diff(reproduced)
+        self._product = np.zeros_like(cells)
+        self.gains: Longs = np.zeros(len(intents), np.int64)
         """For each factor, the cells that it reproduces and those before it do not."""
+        for factor, (extent, intent) in enumerate(zip(self.extents(), intents, strict=True)):
+            part = np.ix_(extent > 0, intent > 0)
+            before, wanted = self._product[part], cells[part]
+            given = logic.products[extent[extent > 0]][:, intent[intent > 0]]
+            self._product[part] = after = logic.joins[before, given]
+            self.gains[factor] = np.count_nonzero((after == wanted) & (before != wanted))
+        self.covered = int(self.gains.sum())
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -137,22 +137,24 @@ class _Cover:
 
     def __init__(self, context: FuzzyContext) -> None:
         self._logic, self._cells = context.finite_logic(), np.ascontiguousarray(context.cells.T)
-        self._open = Sets.from_dense(self._cells > 0)
+        self.open = Sets.from_dense(self._cells > 0)
         self.covered = 0
 
     def reproduced(self, extent: Bytes, intent: Bytes) -> Bools:
         """Which of the open cells a concept reproduces."""
-        columns, rows = self._open.owners(), self._open.items
-        given = self._logic.products[intent[columns], extent[rows]]
-        return np.asarray(given == self._cells[columns, rows])
+        marks, starts = np.zeros(len(self.open.items), bool), self.open.starts
+        for column in np.flatnonzero(intent):
+            is_given = self._logic.products[intent[column]][extent] == self._cells[column]
+            marks[starts[column] : starts[column + 1]] = is_given[self.open[column]]
+        return marks
 
     def add(self, extent: Bytes, intent: Bytes) -> None:
-        left, before = ~self.reproduced(extent, intent), self._open
-        self._open = Sets.from_pairs(before.owners()[left], before.items[left], *self._cells.shape)
-        self.covered += len(left) - len(self._open.items)
+        marks = self.reproduced(extent, intent)
+        self.open = self.open.where(~marks)
+        self.covered += int(np.count_nonzero(marks))
 
     def gains(self, candidates: _Candidates) -> Longs:
-        gains, cells = np.zeros(len(candidates.intents), np.int64), self._open
+        gains, cells = np.zeros(len(candidates.intents), np.int64), self.open
         width, height = self._cells.shape
         table = self._cells, width, height, self._logic.products, len(self._logic)
         step = 1 + 4 * SLICE // (1 + len(cells.items))
@@ -162,9 +164,26 @@ class _Cover:
         return gains
 
 
-def _grown(approach: Approach, goal: int, most: int) -> Iterator[Bytes]:
+def _factors(approach: Approach, goal: int, most: int) -> _Candidates:
+    """The best cover from the grown factors, the columns, the rows, or all of these."""
+    cells, grades = approach.context.cells, approach.key_grades
+    height, width = cells.shape
+    size = 3 * width * len(grades) * (width + height)
+    memory.require(size, "the candidates for a factor", "leave out some attributes")
+    whole = _Cover(approach.context)
+    grown = np.array(list(_grown(approach, copy(whole), goal, most)), np.uint8)
+    pools = [grown.reshape(len(grown), width), np.eye(width, dtype=np.uint8) * np.uint8(grades.top)]
+    # The first few rows mostly show that there are too many kinds of them.
+    if all(len(rows := np.unique(part, axis=0)) < width for part in (cells[: 2 * width], cells)):
+        pools.append(rows)
+    pools.append(np.concatenate(pools))
+    found = (_chosen(whole, _Candidates.of(approach, pool), goal, most) for pool in pools)
+    return max(found, key=lambda f: (min(f[0], goal), -len(f[1].intents), f[0]))[1]
+
+
+def _grown(approach: Approach, cover: _Cover, goal: int, most: int) -> Iterator[Bytes]:
     """Each factor grows by the graded attribute that gains most, for as long as one does."""
-    cover, grades = _Cover(approach.context), approach.key_grades
+    grades = approach.key_grades
 
     def extensions(intent: Bytes) -> _Candidates:
         attributes, steps = np.nonzero(~grades.below.T[intent])
@@ -186,19 +205,21 @@ def _grown(approach: Approach, goal: int, most: int) -> Iterator[Bytes]:
             yield intent
 
 
-def _chosen(approach: Approach, pool: _Candidates, goal: int, most: int) -> FuzzyFactorization:
-    """Factors from a pool, by falling gain, without those that later ones make spare."""
-    cover = _Cover(approach.context)
+def _chosen(whole: _Cover, pool: _Candidates, goal: int, most: int) -> tuple[int, _Candidates]:
+    """Factors from a pool, by falling gain, without those that later ones make spare.
+
+    Returns the number of cells that they reproduce, and them.
+    """
+    cover = copy(whole)
     chosen: list[int] = []
     while cover.covered < goal and len(chosen) < most and (gains := cover.gains(pool)).any():
         chosen.append(int(gains.argmax()))
         cover.add(*(sets[chosen[-1]] for sets in pool))
-    untouched = _Cover(approach.context)
 
     def cells_of(factor: int) -> Bools:
-        return untouched.reproduced(*(sets[factor] for sets in pool))
+        return whole.reproduced(*(sets[factor] for sets in pool))
 
-    times = np.zeros(np.count_nonzero(approach.context.cells), np.int32)
+    times = np.zeros(len(whole.open.items), np.int32)
     for factor in chosen:
         times += cells_of(factor)
     for factor in chosen[::-1]:
@@ -206,7 +227,7 @@ def _chosen(approach: Approach, pool: _Candidates, goal: int, most: int) -> Fuzz
         if np.count_nonzero(without) >= min(goal, cover.covered):
             times = without
             chosen.remove(factor)
-    return FuzzyFactorization(approach, pool.intents[chosen])
+    return int(np.count_nonzero(times)), _Candidates(*(sets[chosen] for sets in pool))
 
 
 @kernel

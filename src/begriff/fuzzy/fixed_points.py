@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from begriff.core import memory
 from begriff.core.arrays import Bools, Bytes, Longs
 from begriff.core.derivation import SLICE
 from begriff.core.jit import helper, kernel
@@ -46,6 +47,8 @@ class _Job(NamedTuple):
 class FixedPoints(Approach):
     def runs(self, least: int, threads: int) -> Generator[Run, None, None]:
         width, grades = self.context.shape[1], self.key_grades
+        size = threads * width * (2 * width * len(grades) + _AT_ONCE)
+        memory.require(size, "the search for these fixed points", "leave out some attributes")
         down, up = self.downward, self.upward
         implies, cells = self.object_side.implies, self.context.cells
         allowed = grades.below[:, implies] * grades.everyone[:, None]

@@ -328,6 +328,9 @@ def _require_size(size: int) -> None:
 def _folded(table: Bytes, positions: Bytes, axis: int, neutral: int) -> Bytes:
     layers = np.moveaxis(positions, axis, 0)
     result = np.full(layers.shape[1:], neutral, np.uint8)
-    for layer in layers:
-        result = table[result, layer]
+    while len(layers):
+        half = len(layers) // 2
+        if len(layers) % 2:
+            result = table[result, layers[-1]]
+        layers = table[layers[:half], layers[half : 2 * half]]
     return result

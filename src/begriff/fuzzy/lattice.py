@@ -44,10 +44,12 @@ class FuzzyLattice(FuzzyConcepts, Covered):
 
     @property
     def top(self) -> FuzzyConcept:
+        """The greatest concept."""
         return self.meet()
 
     @property
     def bottom(self) -> FuzzyConcept:
+        """The least concept. An iceberg may have none."""
         return self.join()
 
     def meet(self, *concepts: Element) -> FuzzyConcept:
@@ -59,9 +61,11 @@ class FuzzyLattice(FuzzyConcepts, Covered):
         return self._bound(concepts, downward=False)
 
     def upper_covers(self, concept: Element) -> FuzzyConcepts:
+        """The concepts directly above this one."""
         return self.take(self.upper[self.index(concept)])
 
     def lower_covers(self, concept: Element) -> FuzzyConcepts:
+        """The concepts directly below this one."""
         return self.take(self.lower[self.index(concept)])
 
     def label(self, concept: Element) -> Label:

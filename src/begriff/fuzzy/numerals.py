@@ -1,6 +1,7 @@
 """Degrees of truth as people write them, and as we do."""
 
 import re
+import sys
 import unicodedata
 from decimal import Decimal
 from fractions import Fraction
@@ -35,7 +36,8 @@ def number_of(value: object) -> Fraction | None:
     if not match or len(text) > _LONGEST:
         return None
     divisor = 100 if match[2] == "%" else int((match[2] or "/1")[1:])
-    return exact_share(Fraction(match[1]) / divisor)
+    number = Fraction(match[1]) / divisor
+    return exact_share(number) if abs(number) <= sys.float_info.max else None
 
 
 def spell(grade: Grade) -> str:

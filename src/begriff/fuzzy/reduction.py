@@ -44,16 +44,27 @@ class Reduced(Approach):
 
     @cached_property
     def crisp(self) -> Context:
-        (height, width), cells = self.context.shape, self.context.cells
-        rows, columns = height * len(self.object_steps), width * len(self.attribute_steps)
-        memory.require(16 * rows * columns, "the table with every grade", "use fewer grades")
-        most = self.object_side.implies[self.object_steps][:, cells]
-        related = self.key_grades.below[self.attribute_steps].T.take(most, axis=0)
-        return Context(Sets.from_dense(related.reshape(rows, columns)))
+        (height, width), steps = self.context.shape, self.attribute_steps
+        # For each step of an object and each cell, the steps of its attribute that they allow.
+        most = self.object_side.implies[self.object_steps]
+        allowed = Sets.from_dense(self.key_grades.below[steps].T[most.ravel()])
+        starts = np.zeros(len(most) * height + 1, np.int64)
+
+        def list_pairs(items: Ints) -> None:
+            for number in range(len(most)):
+                lists = allowed.starts[number * most.shape[1] :], allowed.items, len(steps)
+                table = self.context.cells, height, width
+                _list_pairs(*table, *lists, starts[number * height :], items, len(items) > 0)
+
+        list_pairs(np.empty(0, np.int32))
+        memory.require(16 * int(starts[-1]), "the table with every grade", "use fewer grades")
+        list_pairs(items := np.empty(starts[-1], np.int32))
+        return Context(Sets(starts, items, width * len(steps)))
 
     def keys_of(self, intents: Sets) -> Bytes:
         """Sets of the crisp context's attributes as fuzzy sets."""
         width, steps = self.context.shape[1], self.attribute_steps
+        memory.require(len(intents) * width, "these intents", "raise min_support")
         keys = np.zeros((len(intents), width), np.uint8)
         owners = np.repeat(np.arange(width, dtype=np.int32), len(steps))
         pairs, grades = (owners, np.tile(steps, width)), self.key_grades
@@ -76,6 +87,11 @@ class Reduced(Approach):
         if least and not self._weighs_rows:
             return super().count(least, threads, most)
         return Query(self.crisp, self.crisp_support(least), 0, threads).count(most)
+
+    def threshold_for(self, least: int, threads: int, most: int) -> int:
+        if not self._weighs_rows:
+            return super().threshold_for(least, threads, most)
+        return Query(self.crisp, least, 0, threads).limited_to(most).min_support
 
     def ordered(self, least: int, threads: int) -> tuple[Bytes, Longs, Sets]:
         if least and not self._weighs_rows:
@@ -115,6 +131,30 @@ class Reduced(Approach):
 
 def _steps(grades: Grades, hedge: Bytes | None) -> Bytes:
     return grades.irreducibles(None if hedge is None else np.unique(hedge))
+
+
+@kernel
+def _list_pairs(
+    cells: Bytes,
+    height: int,
+    width: int,
+    allowed_starts: Longs,
+    allowed: Ints,
+    steps: int,
+    starts: Longs,
+    items: Ints,
+    writing: bool,
+) -> None:
+    """For one step of the objects: where each crisp row starts and, if `writing`, its pairs."""
+    for row in range(height):
+        end = starts[row]
+        for attribute in range(width):
+            cell = cells[row * width + attribute]
+            first, count = allowed_starts[cell], allowed_starts[cell + 1] - allowed_starts[cell]
+            for index in range(count if writing else 0):
+                items[end + index] = attribute * steps + allowed[first + index]
+            end += count
+        starts[row + 1] = end
 
 
 @kernel

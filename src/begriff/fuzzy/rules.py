@@ -100,6 +100,8 @@ def basis(
 
 
 class FuzzyImplication(NamedTuple):
+    """A fully valid rule between two fuzzy sets of attributes."""
+
     premise: FuzzySet
     conclusion: FuzzySet
     """Only the attributes whose grade is higher than in the premise."""

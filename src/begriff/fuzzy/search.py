@@ -115,17 +115,7 @@ class Search:
 
     def limited_to(self, most: int) -> "Search":
         """The same search with the least threshold that leaves at most `most` concepts."""
-        if self.count(most) <= most:
-            return self
-        heaviest = len(self.approach.context) * self.approach.extent_grades.unit.denominator
-        too_low, enough = self.least, heaviest + 1
-        while too_low + 1 < enough:
-            middle = (too_low + enough) // 2
-            if replace(self, least=middle).count(most) > most:
-                too_low = middle
-            else:
-                enough = middle
-        return replace(self, least=enough)
+        return replace(self, least=self.approach.threshold_for(self.least, self.threads, most))
 
     def stored(self) -> FuzzyConcepts:
         # Joining the runs holds everything twice for a moment.

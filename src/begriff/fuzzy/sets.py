@@ -1,6 +1,6 @@
 """Fuzzy sets by name, and the way from what users give to arrays of positions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import ItemsView, Iterator, Mapping, ValuesView
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from begriff.fuzzy.numerals import Grade, spell
 Scale = Grades | UnitInterval
 SetLike = Mapping[Any, Any] | Selection
 """Grades by name, or just the names of the full members."""
+_SHOWN = 12
 
 
 class FuzzySet(Mapping[str, Grade]):
@@ -39,13 +40,24 @@ class FuzzySet(Mapping[str, Grade]):
     def __len__(self) -> int:
         return int(np.count_nonzero(self._positions))
 
+    def items(self) -> ItemsView[str, Grade]:
+        return self._members().items()
+
+    def values(self) -> ValuesView[Grade]:
+        return self._members().values()
+
     def __hash__(self) -> int:
         return hash(tuple(self.items()))
 
     def __repr__(self) -> str:
-        if is_crisp(self.grades):
-            return f"{{{listed(list(self), 12)}}}"
-        return f"{{{listed([f'{name}: {spell(self[name])}' for name in self], 12)}}}"
+        first, crisp = self._members(_SHOWN), is_crisp(self.grades)
+        shown = [name if crisp else f"{name}: {spell(grade)}" for name, grade in first.items()]
+        return f"{{{listed(shown + [''] * (len(self) - len(shown)), _SHOWN)}}}"
+
+    def _members(self, most: int | None = None) -> dict[str, Grade]:
+        held = np.flatnonzero(self._positions)[:most]
+        grades = map(self.grades.label, self._positions[held].tolist())
+        return dict(zip(self._names.at(held), grades, strict=True))
 
     def _position(self, name: object) -> Any:
         return self._positions[self._names.positions([name], "member")[0]]
@@ -60,6 +72,8 @@ def has_names(logic: Scale | str) -> bool:
 
 
 def positions_of(given: SetLike, names: Names, grades: Scale, kind: str) -> NDArray[Any]:
+    if isinstance(given, FuzzySet) and given._names is names and given.grades == grades:
+        return given._positions
     positions = np.zeros(len(names), np.uint8 if isinstance(grades, Grades) else object)
     is_ordinary = isinstance(given, FuzzySet) and is_crisp(given.grades)
     if isinstance(given, Mapping) and not is_ordinary:

@@ -10,9 +10,12 @@ from hypothesis import strategies as st
 
 import begriff as bg
 from begriff.formats import delimited, fields
-from begriff.formats.fields import NUMERIC, REPEATING, VARIED
 from begriff.formats.reading import read_source
-from begriff.scaling.column import plain_numbers
+from begriff.formats.splitting import TEXT
+from begriff.scaling.cells import plain_numbers
+from begriff.scaling.column import Column, Conventions
+
+POINT, COMMA = b".,"
 
 # Long cells that differ in one place only, wherever that is, must not be taken for one.
 ALIKE = st.builds(lambda a, b: "k" * a + "j" + "k" * b, st.integers(0, 30), st.integers(0, 30))
@@ -30,11 +33,11 @@ def split(text, kinds):
 def test_cells_come_back_as_written(monkeypatch, rows, chunk):
     monkeypatch.setattr(fields, "_CHUNK", chunk)
     csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
-    columns = split(f" \n,,\n{text.getvalue()}".encode(), [REPEATING, VARIED, REPEATING, NUMERIC])
+    columns = split(f" \n,,\n{text.getvalue()}".encode(), [TEXT, TEXT, TEXT, POINT])
     for column, cells in zip(columns, zip(*rows, strict=True), strict=True):
         assert [cell.strip() for cell in column.cells()] == [cell.strip() for cell in cells]
     values, counts = columns[2].values, columns[2].counts
-    assert values.to_list() == list(dict.fromkeys(row[2] for row in rows))
+    assert values.tolist() == list(dict.fromkeys(row[2] for row in rows))
     assert counts.tolist() == [[row[2] for row in rows].count(value) for value in values]
 
 
@@ -48,9 +51,9 @@ def test_numbers_are_those_of_the_cells_as_strings(monkeypatch, triples):
     monkeypatch.setattr(fields, "_CHUNK", 60)
     cells = [cell for triple in triples for cell in triple]
     csv.writer(text := io.StringIO(), lineterminator="\n").writerows([cell, "a"] for cell in cells)
-    column, _ = split(text.getvalue().encode(), [NUMERIC, REPEATING])
-    strings = column.at(np.arange(len(cells))[::-1].copy()).reverse()
-    assert strings.to_list() == column.values.to_list()
+    column, _ = split(text.getvalue().encode(), [POINT, TEXT])
+    strings = column.at(np.arange(len(cells))[::-1].copy())[::-1]
+    assert strings.tolist() == column.values.tolist()
     assert [cell.strip() for cell in strings] == [cell.strip() for cell in cells]
     assert list(map(repr, column.plain)) == list(map(repr, plain_numbers(strings)))
     assert column.plain[::3].tolist() == list(map(float, cells[::3]))
@@ -59,13 +62,33 @@ def test_numbers_are_those_of_the_cells_as_strings(monkeypatch, triples):
 @pytest.mark.parametrize("odd", [b"4\0", b'4"" x'])
 def test_an_irregular_cell_among_numbers_is_found_at_once(odd):
     with pytest.raises(fields.IrregularError):
-        split(b"1,a\n2,a\n3,a\n" + odd + b",a", [NUMERIC, REPEATING])
+        split(b"1,a\n2,a\n3,a\n" + odd + b",a", [POINT, TEXT])
 
 
 @pytest.mark.parametrize("text", [b"a,b\nc\n", b"a,b,c\n", b'a,"b\n', b'5" x,a\n4" x,b', b"a\0,b"])
 def test_what_is_irregular_is_left_to_the_slow_reader(text):
     with pytest.raises(fields.IrregularError):
-        split(text, [REPEATING, REPEATING])
+        split(text, [TEXT, TEXT])
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(SHORT | DECIMALS, min_size=1), st.sampled_from(["{}", '"{}"', " {}"]), st.booleans()
+)
+def test_decimal_commas_and_quoted_numbers(monkeypatch, cells, pattern, in_bulk):
+    monkeypatch.setattr(fields, "_MANY", 1 if in_bulk else 99)
+    written = [cell.replace(".", ",") for cell in cells]
+    text = "".join(pattern.format(cell) + ";a\n" for cell in written).encode()
+    column, _ = fields.split(text, 0, len(text), ord(";"), np.array([COMMA, TEXT]))
+    assert [cell.strip() for cell in column.values] == written
+    assert Column("", column, Conventions(",")).numbers.tolist() == list(map(float, cells))
+
+
+def test_thousands_are_not_taken_for_decimals(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "_LONG", 0)
+    rows = "".join(f'"{n * 1001:,}",{n}.5\n' for n in range(1, 400))
+    (path := tmp_path / "numbers.csv").write_text("a,b\n" + rows)
+    assert len(bg.scale(path, {"a": bg.scaling.ordinal([399_000])}).extent("a->=399000")) == 1
 
 
 def test_long_columns_of_numbers_are_read_as_short_ones_are(tmp_path, monkeypatch):

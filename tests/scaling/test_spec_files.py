@@ -133,7 +133,7 @@ def test_a_scale_from_a_file(scale, tmp_path):
         (attribute(NOMINAL.replace("nominal", "ordinal")), "needs the `order`"),
         (attribute(CUTS + 'scale = { kind = "ordinal", boundary = "strict" }'), "is inclusive"),
         (attribute(NOMINAL + 'formal_attribute_format = "{name.__class__}"'), "no placeholder"),
-        (attribute(NOMINAL + 'formal_attribute_format = "same"'), "would be named 'same'"),
+        (attribute(NOMINAL + 'formal_attribute_format = "{name}"'), "would be named 'v'"),
         (attribute(NOMINAL + 'value_labels = { z = "Z" }'), "no value is named 'z'"),
         (attribute(NOMINAL + 'template = "t"'), "no template is named 't'"),
         (attribute(NOMINAL, source='name = "w"'), "attribute 'v': no column is named 'w'"),

@@ -4,7 +4,8 @@ from typing import Any
 
 from begriff.core.errors import InputError
 from begriff.formats import crosses
-from begriff.scaling.spec import Attribute, Binding, Output, Spec, validated
+from begriff.scaling.model import validated
+from begriff.scaling.spec import Attribute, Binding, Output, Spec
 
 _SECTIONS = (
     "[Attributes]",

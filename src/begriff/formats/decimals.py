@@ -1,6 +1,7 @@
-"""Reading a short decimal inside a kernel, eight digits at a time and exactly rounded."""
+"""Reading a short decimal inside a kernel, eight digits at a time and exactly rounded.
 
-import re
+Its value and its number of decimal places give its text back, so that need not be kept.
+"""
 
 import numpy as np
 
@@ -12,31 +13,32 @@ from begriff.formats.scanning import between, word_at
 # So many digits and their power of ten are exact as floats, and one division rounds correctly.
 _MOST_DIGITS = 15
 _POWERS = np.array([float(10**power) for power in range(_MOST_DIGITS)])
-_MINUS, _POINT, _ZERO, _NINE = b"-.09"
+_MINUS, _ZERO, _NINE = b"-09"
 
 
-def is_short_decimal(cell: str) -> bool:
-    """A guess at whether `decimal` reads this cell."""
-    return bool(re.fullmatch(rf"-?[0-9.]{{1,{_MOST_DIGITS + 1}}}", cell))
+def spelled(number: float, places: int, mark: str) -> str:
+    return f"{number:.{places}f}".replace(".", mark)
 
 
 @helper
-def decimal(cell: Bytes, length: int) -> float:
-    """A cell such as 12 or -3.25 as a number. NaN for anything else, or for too many digits."""
+def decimal(cell: Bytes, length: int, mark: int) -> tuple[float, int]:
+    """A cell such as 12 or -3.25 as a number and its places. NaN if `spelled` would differ."""
     sign = int(cell[0] == _MINUS)
     cell, length = cell[sign:], length - sign
     others = ~between(cell, _ZERO, _NINE)
     whole = min(lowest_bit(others), length)
     places = max(length - whole - 1, 0)
-    if whole < 1 or whole + places > _MOST_DIGITS:
-        return np.nan
-    if whole < length and (cell[whole] != _POINT or lowest_bit(others & others - 1) < length):
-        return np.nan
+    if whole < 1 or whole + places > _MOST_DIGITS or (whole > 1) & (cell[0] == _ZERO):
+        return np.nan, 0
+    if whole < length and (
+        cell[whole] != mark or not places or lowest_bit(others & others - 1) < length
+    ):
+        return np.nan, 0
     count = whole + places
     digits = _integer(cell, whole, min(count, 8))
     if count > 8:
         digits = digits * int(_POWERS[count - 8]) + _integer(cell[8:], whole - 8, count - 8)
-    return float(digits / _POWERS[places] * (1 - 2 * sign))
+    return float(digits / _POWERS[places] * (1 - 2 * sign)), places
 
 
 @helper

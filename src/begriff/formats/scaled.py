@@ -5,7 +5,6 @@ from typing import Any
 
 from begriff.core.errors import InputError
 from begriff.formats.inputs import Options
-from begriff.formats.specs import read_spec
 from begriff.scaling.applying import Scaled, apply
 from begriff.scaling.guessing import Recipes, draft
 from begriff.scaling.spec import ObjectKey, Origin, Roles, Spec
@@ -22,6 +21,8 @@ _POINT_LOCALES = "de-ch de-li it-ch es-do es-gt es-hn es-mx es-ni es-pa es-pe es
 
 def resolved(spec: Any) -> Spec | Recipes | None:
     if isinstance(spec, str | os.PathLike):
+        from begriff.formats.specs import read_spec
+
         return read_spec(spec)
     if spec is not None and not isinstance(spec, Spec | dict):
         raise InputError(f"a spec is a path, a Spec or a dict, and not a {type(spec).__name__}")
@@ -64,7 +65,15 @@ def scale_table(
     given = {name: value for option, name in told.items() if (value := options.get(option))}
     header = options.get("header")
     scaled = apply(spec.replace(binding=spec.binding.replace(**given, has_header=header)), table)
-    return scaled._replace(decisions=decisions + scaled.decisions)
+    return scaled._replace(decisions=_by_column(decisions + scaled.decisions))
+
+
+def _by_column(decisions: list[str]) -> list[str]:
+    """The lines, with those on one column together."""
+    groups: dict[str, list[str]] = {}
+    for line in decisions:
+        groups.setdefault(line.partition(": ")[0], []).append(line)
+    return [line for lines in groups.values() for line in lines]
 
 
 def _holds_triples(table: Table, spec: Spec | Recipes | None) -> bool:
@@ -75,9 +84,9 @@ def _holds_triples(table: Table, spec: Spec | Recipes | None) -> bool:
     if any(attribute.source.kind == "predicate" for attribute in spec.attribute):
         return True
     # A .bed file serves for both shapes. Triples have its attributes' names in the middle.
-    names = [attribute.name for attribute in spec.attribute]
+    names = {attribute.name for attribute in spec.attribute}
     middle = table.column(1)
-    return bool(2 * middle.counts[middle.text.is_in(names)].sum() > table.height)
+    return bool(2 * middle.counts[middle.is_in(names)].sum() > table.height)
 
 
 def _bound(spec: Spec, table: Table, key: str | int | None) -> Spec:

@@ -1,23 +1,27 @@
 """Reading and writing scaling specs."""
 
+import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
+import tomli
 
 from begriff.core.errors import InputError
 from begriff.core.files import PathLike
+from begriff.core.versions import refuse_newer
 from begriff.formats import bed
 from begriff.formats.inputs import Input, naming
 from begriff.formats.writing import Writers
 from begriff.scaling import layers
+from begriff.scaling.model import validated
 from begriff.scaling.recipes import custom_scale
-from begriff.scaling.spec import VERSION, Spec, validated
+from begriff.scaling.spec import VERSION, Spec
 
 _LINE = 100
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
+_BARE = re.compile("[A-Za-z0-9_-]+")
 
 
 def read_spec(path: PathLike, progressive: bool = False) -> Spec:
@@ -37,14 +41,13 @@ def read_spec(path: PathLike, progressive: bool = False) -> Spec:
 def _document(text: str, path: Path, extending: list[Path]) -> dict[str, Any]:
     """The file's tables, laid over those of the spec that it extends."""
     try:
-        document = tomlkit.parse(text).unwrap()
-    except (TOMLKitError, RecursionError) as error:
-        cause = re.sub(r" at line \d+ col \d+", "", str(error))
-        raise InputError(f"is not valid TOML: {cause}", line=getattr(error, "line", None)) from None
+        document = tomli.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause, line = getattr(error, "msg", error), getattr(error, "lineno", None)
+        raise InputError(f"is not valid TOML: {cause}", line=line) from None
     layers.check_shape(document)
     version = document.get("spec", {}).get("version")
-    if type(version) is int and version > VERSION:
-        raise InputError(f"has version {version}, and this begriff reads version {VERSION}")
+    refuse_newer(version, VERSION)
     if version != VERSION:
         raise InputError(f"spec.version: a spec starts with [spec] and version = {VERSION}")
     for table in document.get("attribute", []) + document.get("template", []):
@@ -94,14 +97,19 @@ def _inline(value: Any, broken: bool = False) -> str:
     """A value as TOML 1.0, in which only a list can be `broken` over several lines."""
     if isinstance(value, Mapping):
         keys = sorted(value, key=lambda key: key != "kind")
-        pairs = [f"{tomlkit.key(k).as_string()} = {_inline(value[k], broken)}" for k in keys]
+        pairs = [
+            f"{k if _BARE.fullmatch(k) else _inline(k)} = {_inline(value[k], broken)}" for k in keys
+        ]
         return "{ " + ", ".join(pairs) + " }" if pairs else "{}"
     if isinstance(value, list):
         items = list(map(_inline, value))
         if broken and len(", ".join(items)) > _LINE / 2:
             return "[\n" + "".join(f"    {item},\n" for item in items) + "]"
         return "[" + ", ".join(items) + "]"
-    return str(tomlkit.item(value).as_string())
+    if isinstance(value, str | bool):
+        # JSON's escapes are TOML's too, which has one more.
+        return _as_json(value).replace("\x7f", "\\u007f")
+    return str(value)
 
 
 def writing_options(spec: Spec, format: str) -> dict[str, Any]:

@@ -1,15 +1,18 @@
 """Tables of values, from a file or a frame, ready to be scaled."""
 
+import re
+from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 
-import polars as pl
+import numpy as np
 
 from begriff.core.names import told_apart
 from begriff.formats.inputs import Options
 from begriff.formats.sheets import Sheet
-from begriff.scaling.column import CellError, Coded, Conventions
+from begriff.scaling.cells import Coded, plain_numbers, texts
+from begriff.scaling.column import CellError, Conventions
 from begriff.scaling.table import Table
 
 _CELLS_AT_ONCE = 1 << 18
@@ -37,19 +40,33 @@ def table_of(sheet: Sheet, options: Options, short_ok: bool = False) -> Table:
 def _may_repeat(titles: list[str], columns: list[Coded]) -> bool:
     """If every column holds its title, the header may come again among the rows."""
     shortest_first = sorted(zip(titles, columns, strict=True), key=lambda pair: pair[1].size)
-    return all(
-        column.values.str.contains(rf"^\W*{pl.escape_regex(title)}\W*$").any()
-        for title, column in shortest_first
-    )
+    return all(_may_hold(title, column) for title, column in shortest_first)
+
+
+def _may_hold(title: str, column: Coded) -> bool:
+    if column.holds == "text":
+        values = column.values
+    else:
+        numbers = column.plain
+        values = column.at(np.flatnonzero(np.isnan(numbers) | (numbers == plain_numbers([title]))))
+    return any(map(re.compile(rf"\W*{re.escape(title)}\W*").fullmatch, values))
+
+
+class _Places(dict[str, int]):
+    """Numbers the cells as first seen."""
+
+    def __missing__(self, cell: str) -> int:
+        self[cell] = len(self)
+        return len(self) - 1
 
 
 def _row_by_row(sheet: Sheet, short_ok: bool) -> list[Coded]:
     rows = (record.cells for record in sheet.rows(short_ok))
-    columns = [pl.Series(dtype=pl.String) for _ in range(sheet.width)]
+    columns = [(_Places(), array("i")) for _ in range(sheet.width)]
     while batch := list(islice(rows, max(_CELLS_AT_ONCE // sheet.width, 100))):
-        for column, cells in zip(columns, zip(*batch, strict=True), strict=True):
-            column.append(pl.Series(cells, dtype=pl.String))
-    return list(map(Coded.of, columns))
+        for (places, codes), cells in zip(columns, zip(*batch, strict=True), strict=True):
+            codes.extend(map(places.__getitem__, cells))
+    return [Coded(texts(places)).spread(np.array(codes, np.int32)) for places, codes in columns]
 
 
 @contextmanager

@@ -3,25 +3,28 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-import polars as pl
 
 from begriff.core.arrays import Bools
 from begriff.core.context import Context
 from begriff.core.errors import InputError
 from begriff.core.names import counted, listed
-from begriff.core.sets import Sets
 from begriff.scaling.assembling import Part, assemble
 from begriff.scaling.bins import Bins, bins_of
 from begriff.scaling.column import CellError, Column
 from begriff.scaling.domains import UNKNOWN, spell
 from begriff.scaling.fitting import fit
 from begriff.scaling.objects import allowed_values, objects_of
-from begriff.scaling.scales import Question, questions
+from begriff.scaling.scales import Question, crosses_of, questions
 from begriff.scaling.spec import Attribute, Dichotomic, ManualCuts, Spec
 from begriff.scaling.table import Table, Triples
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_SUFFIX = "-{scale_op}{value}"
 
 
 class Scaled(NamedTuple):
@@ -29,8 +32,10 @@ class Scaled(NamedTuple):
     spec: Spec
     """The spec, fitted."""
     decisions: list[str]
-    rows: Callable[[], pl.DataFrame | None]
+    rows: "Callable[[], pl.DataFrame | None]"
     """Makes the objects' rows of the table, if each object has exactly one."""
+    kept: Bools | None
+    """Which of the table's rows the restrictions keep. None is all."""
 
 
 class _Step(NamedTuple):
@@ -48,7 +53,7 @@ def apply(spec: Spec, table: Table) -> Scaled:
     filters = [step.filter for step in steps if step.filter]
     decisions = [line for step in steps for line in step.decisions]
     names = [name for part in parts for name in part.names]
-    for name, times in Counter(names).items():
+    for name, times in Counter(names).most_common(1):
         if times > 1:
             raise InputError(
                 f"two attributes would be named {name!r}; "
@@ -61,12 +66,13 @@ def apply(spec: Spec, table: Table) -> Scaled:
     kept = None if objects.of_row is None else objects.of_row >= 0
     one_each = (table.height if kept is None else kept.sum()) == len(context)
 
-    def rows() -> pl.DataFrame | None:
+    def rows() -> "pl.DataFrame | None":
         if not one_each or isinstance(table, Triples):
             return None
         return table.frame if kept is None else table.frame.filter(kept)
 
-    return Scaled(context, spec.replace(attribute=[step.fitted for step in steps]), decisions, rows)
+    fitted = spec.replace(attribute=[step.fitted for step in steps])
+    return Scaled(context, fitted, decisions, rows, kept)
 
 
 def _step(attribute: Attribute, table: Table, spec: Spec) -> _Step:
@@ -105,10 +111,20 @@ def blaming(name: str) -> Iterator[None]:
 
 
 def _column(attribute: Attribute, table: Table) -> Column:
-    column = table.column(attribute.source.place)
-    if (order := attribute.source.date_order) and not column.conventions.date_order:
-        conventions = column.conventions._replace(date_order=order)
-        return Column(column.name, column.cells, conventions, column.rows)
+    source = attribute.source
+    column = table.column(source.place)
+    if source.separator:
+        column = column.split(source.separator)
+    if source.first_year or source.date_order:
+        order = column.conventions.date_order or source.date_order
+        # Reading a long column anew is spared where it would give the same.
+        known = vars(column).get("as_dates")
+        if (
+            not known
+            or known.doubt
+            or (known.order, known.first_year) != (order, source.first_year)
+        ):
+            column = column.read_with(date_order=order, first_year=source.first_year)
     return column
 
 
@@ -126,20 +142,21 @@ def _part(
     assert attribute.scale
     bins = bins_of(attribute, column, spec.output.bin_label_style == "v2")
     # A value that the spec lists is not missing: NA may be North America.
-    if attribute.value_type == "string" and attribute.declared_domain:
-        missing = missing & ((bins.of_value == UNKNOWN) | (column.text == "").to_numpy())
+    if attribute.value_type == "string" and attribute.declared_domain and missing.any():
+        missing = missing & ((bins.of_value == UNKNOWN) | (column.text == ""))
     decisions += _unknown_values(attribute, column, bins, missing)
     asked = questions(attribute.scale, bins)
-    names = [_name(attribute, question, spec.output.bin_label_unicode) for question in asked]
     # Two more bins: one for what is missing, and one, with no crosses, for the rest.
     gap, nowhere = len(bins.keys), len(bins.keys) + 1
+    is_single = isinstance(attribute.scale, Dichotomic)
+    names = _names(attribute, asked, is_single, spec.output.bin_label_unicode)
     if attribute.missing_policy == "as_attribute":
-        asked.append(Question("", "missing", [gap]))
-        names.append(_name(attribute.replace(scale=None), asked[-1], False))
-    crosses = Sets.of([question.bins for question in asked], nowhere + 1).transpose()
+        asked.append(Question("", "missing", np.array([gap], np.int32)))
+        [name] = _names(attribute, asked[-1:], False, False)
+        names.append(name + "-missing" * (names == [name]))
     found = bins.of_value.astype(np.uint16)
     found[bins.of_value < 0], found[missing] = nowhere, gap
-    return Part.of(names, column, found, crosses)
+    return Part(names, column, found, crosses_of(asked, nowhere + 1))
 
 
 def _unknown_values(attribute: Attribute, column: Column, bins: Bins, missing: Bools) -> list[str]:
@@ -150,27 +167,28 @@ def _unknown_values(attribute: Attribute, column: Column, bins: Bins, missing: B
     problem = f"not a {attribute.value_type}" if measured else "not a value that the spec lists"
     if attribute.unknown_value_policy == "fail":
         raise column.error(int(strays[0]), f"is {problem}")
-    examples = column.text_at(strays[:1000]).unique(maintain_order=True).head(4).to_list()
+    examples = list(dict.fromkeys(column.text_at(strays[:1000])))
     shown = ", ".join(map(repr, examples[:3])) + ", …" * (len(examples) > 3)
     cells = counted(column.counts[strays].sum(), "cell")
     return [f"{attribute.name}: no cross for {cells} ({shown}): {problem}"]
 
 
-def _name(attribute: Attribute, question: Question, unicode: bool) -> str:
-    default = (
-        "{column}" if isinstance(attribute.scale, Dichotomic) else "{column}-{scale_op}{value}"
-    )
-    operator, value, _ = question
-    if unicode:
-        operator = operator.replace(">=", "≥").replace("<=", "≤")
-        value = value.replace(">=", "≥") if attribute.has_cuts else value
-    name = (attribute.formal_attribute_format or default).format(
-        column=attribute.name,
-        name=attribute.name,
-        display_name=attribute.display_name or attribute.name,
-        value=value,
-        scale_op=operator,
-    )
-    if len(name.splitlines()) != 1 or name[-1] in "\r\n":
-        raise InputError(f"{name!r} cannot be a name: it is empty or has a line break")
-    return name
+def _names(
+    attribute: Attribute, asked: list[Question], is_single: bool, unicode: bool
+) -> list[str]:
+    pattern = attribute.formal_attribute_format or "{column}" + _SUFFIX * (not is_single)
+    # A bare word that cannot tell several attributes apart stands for the column's name.
+    pattern += _SUFFIX * ("{" not in pattern and len(asked) > 1)
+    own, shown = attribute.name, attribute.display_name or attribute.name
+    names = []
+    for operator, value, _ in asked:
+        if unicode:
+            operator = operator.replace(">=", "≥").replace("<=", "≤")
+            value = value.replace(">=", "≥") if attribute.has_cuts else value
+        name = pattern.format(
+            column=own, name=own, display_name=shown, value=value, scale_op=operator
+        )
+        if name.splitlines() != [name]:
+            raise InputError(f"{name!r} cannot be a name: it is empty or has a line break")
+        names.append(name)
+    return names

@@ -10,10 +10,8 @@ from begriff.core.sets import Sets
 from begriff.scaling.column import Column
 from begriff.scaling.objects import Objects
 
-# From this many cells on, the kernel is worth loading; a file of such a size has done so already.
+# From about this many crosses on, the kernel is worth loading.
 _LONG = 1 << 19
-# Counting the cells of each of so many bins is faster than looking up each cell's bin.
-_FEW_BINS = 16
 
 
 class Part(NamedTuple):
@@ -24,42 +22,53 @@ class Part(NamedTuple):
     bin_of_value: Positions
     crosses: Sets
     """For each bin, its attributes among `names`."""
-    cross_count: int
-
-    @classmethod
-    def of(cls, names: list[str], column: Column, bins: Positions, crosses: Sets) -> "Part":
-        sizes = crosses.sizes()
-        if column.codes is None and len(sizes) <= _FEW_BINS:
-            count = sizes @ [np.count_nonzero(bins == each) for each in range(len(sizes))]
-        else:
-            count = (sizes.take(bins) * column.counts).sum()
-        return cls(names, column, bins, crosses, int(count))
 
 
 def assemble(parts: list[Part], objects: Objects) -> Sets:
-    count, crosses = len(objects.names), sum(part.cross_count for part in parts)
-    firsts = offsets(np.array([len(part.names) for part in parts], np.int64)).tolist()
-    long = objects.of_row is None and count * len(parts) >= _LONG
-    memory.require((4 if long else 32) * crosses, "the scaled context", "use fewer bins")
-    if long:
-        from begriff.scaling.packing import side_by_side
-
-        return side_by_side([_choices(part) for part in parts], crosses)
+    if parts and objects.have_one_row and all(part.column.rows is None for part in parts):
+        return _side_by_side(parts, None if objects.of_row is None else objects.of_row >= 0)
+    _require(32 * sum(p.crosses.sizes()[p.bin_of_value] @ p.column.counts for p in parts))
+    count, width = len(objects.names), 0
     owners: list[Positions] = [np.empty(0, np.int32)]
     items = owners.copy()
     of_row = np.arange(count, dtype=np.int32) if objects.of_row is None else objects.of_row
-    for part, first in zip(parts, firsts, strict=False):
+    for part in parts:
         of_cell = of_row if part.column.rows is None else of_row[part.column.rows]
         kept = of_cell >= 0
         cells = part.crosses.take(part.column.per_cell(part.bin_of_value)[kept])
         owners.append(of_cell[kept].repeat(cells.sizes()))
-        items.append(cells.items + first)
-    return Sets.from_pairs(np.concatenate(owners), np.concatenate(items), count, firsts[-1])
+        items.append(cells.items + width)
+        width += cells.width
+    return Sets.from_pairs(np.concatenate(owners), np.concatenate(items), count, width)
+
+
+def _side_by_side(parts: list[Part], kept: np.ndarray | None) -> Sets:
+    """A row is the sets that its cells choose, laid end to end, so nothing needs sorting."""
+    scales, choices = zip(*map(_choices, parts), strict=True)
+    columns = [chosen if kept is None else chosen[kept] for chosen in choices]
+    widths = offsets(np.array([scale.width for scale in scales])).tolist()
+    firsts = offsets(np.array(list(map(len, scales))))[:-1]
+    shifted = [
+        Sets(s.starts, s.items + w, widths[-1]) for s, w in zip(scales, widths, strict=False)
+    ]
+    sets = Sets.concatenate(shifted)
+    if len(columns[0]) * len(columns) * max(len(sets.items) / len(sets), 1) >= _LONG:
+        from begriff.scaling.packing import packed
+
+        return packed(sets, firsts, columns, _require)
+    chosen = (np.column_stack(columns) + firsts).ravel()
+    _require(32 * sets.sizes()[chosen].sum())
+    cells = sets.take(chosen)
+    return Sets(cells.starts[:: len(parts)].copy(), cells.items, sets.width)
 
 
 def _choices(part: Part) -> tuple[Sets, Positions]:
     """Sets of attributes, and which of them each row has."""
     codes = part.column.codes
-    if codes is not None and len(part.bin_of_value) <= 256:
+    if codes is not None and len(codes) >= _LONG >> 4 and len(part.bin_of_value) <= 256:
         return part.crosses.take(part.bin_of_value), codes
     return part.crosses, part.column.per_cell(part.bin_of_value)
+
+
+def _require(size: int) -> None:
+    memory.require(size, "the scaled context", "use fewer bins")

@@ -1,18 +1,18 @@
 """The first half of scaling: a fitted discretizer puts each value into a bin."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-import polars as pl
 
-from begriff.core.arrays import Floats, Ints
+from begriff.core.arrays import Floats, Ints, Positions
 from begriff.core.errors import InputError
 from begriff.core.matrices import CROSSES, ticks_against_crosses
 from begriff.core.names import unknown
-from begriff.scaling.column import Column
-from begriff.scaling.dates import MONTHS, WEEKDAYS
+from begriff.scaling.column import Column, among
+from begriff.scaling.dates import EPOCH, MONTHS, WEEKDAYS
 from begriff.scaling.domains import UNKNOWN, measured, measures, places, spell
 from begriff.scaling.spec import (
     Attribute,
@@ -31,7 +31,7 @@ OUTSIDE = -2
 
 
 class Bins(NamedTuple):
-    of_value: Ints
+    of_value: Positions
     """For each of the column's values, its bin, or UNKNOWN or OUTSIDE."""
     keys: list[str]
     """How a spec refers to each bin."""
@@ -56,39 +56,50 @@ def bins_of(attribute: Attribute, column: Column, legacy_labels: bool = False) -
         case ValueGroups(labels=labels):
             return Bins(group_places(column, discretizer), labels, labels)
         case YesNo():
-            word = column.text.str.normalize("NFKC").str.to_lowercase().str.strip_suffix(".")
-            yes = ALL_YES - CROSSES if ticks_against_crosses(set(word.unique())) else ALL_YES
-            said = [word.is_in(list(words)).to_numpy() for words in (ALL_NO, yes)]
-            return Bins(np.select(said, [0, 1], UNKNOWN), ["no", "yes"], ["no", "yes"])
+            return Bins(_yes_or_no(column), ["no", "yes"], ["no", "yes"])
     domain = attribute.declared_domain or []
     if isinstance(discretizer, DatePart):
-        parts = date_parts(column, discretizer.part)[0]
-        found = places(column.like(parts), domain)
+        parts, names = date_parts(column, discretizer.part)
+        found = np.append(places(column.like(map(str, names)), domain), UNKNOWN)[parts]
     else:
         found = places(column, domain, value_type)
         if value_type == "number":
             domain = measured(domain, column, value_type).tolist()
     keys = list(map(spell, domain))
     labels = keys.copy()
-    for key, label in attribute.value_labels.items():
-        labels[bin_named(key, keys)] = label
+    renamed = attribute.value_labels
+    for place, label in zip(bins_named(renamed, keys), renamed.values(), strict=True):
+        labels[place] = label
     return Bins(found, keys, labels)
 
 
-def bin_named(name: Any, *namings: Sequence[str | None]) -> int:
-    """The place of the bin that a spec refers to, in the first of these lists that has it."""
-    for names in namings:
-        if spell(name) in names:
-            return names.index(spell(name))
-    raise InputError(unknown(spell(name), list(filter(None, namings[0])), "value"))
+def bins_named(names: Iterable[Any], *namings: Sequence[str | None]) -> list[int]:
+    """The places of the bins that a spec refers to, each from the first list that has it."""
+    if not (wanted := list(map(spell, names))):
+        return []
+    known = dict(reversed([(name, i) for each in namings for i, name in enumerate(each)]))
+    for stray in (name for name in wanted if name not in known):
+        raise InputError(unknown(stray, list(filter(None, namings[0])), "value"))
+    return [known[name] for name in wanted]
+
+
+def _yes_or_no(column: Column) -> Positions:
+    cells = column.cells.distinct()
+    texts = column.text if cells is column.cells else column.like(cells.values).text
+    words = [unicodedata.normalize("NFKC", text).lower().removesuffix(".") for text in texts]
+    yes = ALL_YES - CROSSES if ticks_against_crosses(set(words)) else ALL_YES
+    found = np.where(among(ALL_NO, words), 0, np.where(among(yes, words), 1, UNKNOWN))
+    return found if cells is column.cells else found[cells.codes]
 
 
 def _between(values: Floats, at: Floats, cuts: Cuts, legacy_labels: bool) -> Bins:
     # For a few cuts, comparing with each is many times faster than searching.
-    if len(at) <= 16:
-        found = sum((values >= cut for cut in at), np.zeros(len(values), np.int8)).astype(np.int32)
+    if len(at) <= 64 and len(values) > 1000:
+        found: Positions = np.zeros(len(values), np.int8)
+        for cut in at:
+            found += (values >= cut).view(np.int8)
     else:
-        found = np.searchsorted(at, values, side="right").astype(np.int32)
+        found = np.searchsorted(at, values, side="right")
     edges: list[str | None] = [None, *map(spell, cuts.cuts), None]
     if cuts.ends == "closed":
         edges = edges[1:-1]
@@ -109,18 +120,27 @@ def group_places(column: Column, discretizer: ValueGroups) -> Ints:
     found = np.array([*first.values(), len(groups)], np.int32)[places(column, list(first))]
     for index, group in enumerate(groups):
         if group.pattern:
-            hits = list(filter(compiled(group.pattern).search, column.text.unique()))
-            found[column.text.is_in(hits).to_numpy() & (found > index)] = index
+            hits = set(filter(compiled(group.pattern).search, set(column.text)))
+            found[column.is_in(hits) & (found > index)] = index
     if discretizer.unmatched != "other":
         found[found == len(groups)] = UNKNOWN
     return found
 
 
-def date_parts(column: Column, part: str) -> tuple[pl.Series, list[Any]]:
-    """That part of each date, and all the values that the part can have, in order."""
-    dates = pl.Series(column.days, nan_to_null=True).cast(pl.Int32).cast(pl.Date)
+def date_parts(column: Column, part: str) -> tuple[Positions, list[Any]]:
+    """Which value of that part each date has, or UNKNOWN, and all the values in order."""
+    is_date = ~np.isnan(column.days)
+    days = column.days[is_date].astype(np.int64)
+    months = days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
+    names: list[Any]
     if part == "year":
-        years = dates.dt.year()
-        return years, years.drop_nulls().unique().sort().to_list()
-    names = {"quarter": "Q1 Q2 Q3 Q4", "month": MONTHS, "weekday": WEEKDAYS}[part].split()
-    return pl.Series(names).gather(getattr(dates.dt, part)() - 1), names
+        years, found = np.unique(months // 12 + 1970, return_inverse=True)
+        names = years.tolist()
+    elif part == "weekday":
+        names, found = WEEKDAYS.split(), (days + EPOCH.weekday()) % 7
+    else:
+        names = (MONTHS if part == "month" else "Q1 Q2 Q3 Q4").split()
+        found = months % 12 * len(names) // 12
+    parts = np.full(len(is_date), UNKNOWN)
+    parts[is_date] = found
+    return parts, names

@@ -1,25 +1,23 @@
-"""One column of a table, read as text, as numbers or as dates.
-
-Where values repeat, each is held and parsed once, and a code for each cell says which it has.
-"""
+"""One column of a table, read as text, as numbers or as dates."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any, NamedTuple, SupportsInt
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
-from begriff.core.arrays import Bools, Floats, Longs, Positions
+from begriff.core.arrays import Bools, Floats, Positions, offsets
 from begriff.core.errors import InputError
+from begriff.core.sets import Sets
 from begriff.scaling.caching import cached
+from begriff.scaling.cells import Coded, Texts, texts
 from begriff.scaling.dates import DateOrder, Dates, read_dates
 from begriff.scaling.numbers import Numbers, not_in_unit, read_numbers
-from begriff.scaling.words import INVISIBLE
+from begriff.scaling.words import are_tidy, items, tidy
 
-_SAMPLE = 2000
 _NO_UNIT = "has a unit, but the spec is for numbers without one"
+_NUMERAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
 class Conventions(NamedTuple):
@@ -31,6 +29,8 @@ class Conventions(NamedTuple):
     """With nothing else to go by, 1.234 is a little over one."""
     unit: str = ""
     """The unit that a column's numbers are known to have."""
+    first_year: int | None = None
+    """The earliest year that two digits stand for."""
 
 
 class CellError(InputError):
@@ -48,63 +48,9 @@ class CellError(InputError):
         return super().__str__() if self.line else f"row {self.row + 1}: {super().__str__()}"
 
 
-class Coded:
-    """A column's cells. With `codes`, `values` are distinct and in the order first seen.
-
-    A subclass may put off making `values`, so ask `size`, `dtype`, `at` or `plain` if they suffice.
-    """
-
-    codes: Positions | None = None
-    """For each cell, its place in `values`. None if `values` are the cells themselves."""
-    counts: Longs | None = None
-
-    def __init__(
-        self, values: pl.Series, codes: Positions | None = None, counts: Longs | None = None
-    ) -> None:
-        self.values, self.codes, self.counts = values, codes, counts
-        self.size, self.dtype = len(values), values.dtype
-
-    @classmethod
-    def of(cls, cells: pl.Series) -> "Coded":
-        if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Binary, pl.Duration):
-            cells = pl.Series(
-                [c if c is None else str(c) for c in cells.to_list()], dtype=pl.String
-            )
-        if cells.dtype == pl.Float32:
-            # Widening by value would turn 0.7 into 0.699999988, which is below a cut at 0.7.
-            cells = cells.cast(pl.String).cast(pl.Float64)
-        if isinstance(cells.dtype, pl.Categorical | pl.Enum):
-            firsts = cells.arg_unique().to_numpy()
-            held = cells.to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
-            places = np.zeros(held[firsts].max(initial=0) + 2, np.min_scalar_type(len(firsts)))
-            places[held[firsts]] = np.arange(len(firsts))
-            values, codes = cells.gather(firsts).cast(pl.String), places.take(held)
-        elif len(cells) > _SAMPLE and _repeats_often(cells.gather_every(len(cells) // _SAMPLE)):
-            values = cells.unique(maintain_order=True)
-            codes = cells.replace_strict(values, np.arange(len(values), dtype=np.int32)).to_numpy()
-        else:
-            return cls(cells)
-        return cls(values, codes, np.bincount(codes, minlength=len(values)))
-
-    @property
-    def height(self) -> int:
-        return self.size if self.codes is None else len(self.codes)
-
-    @cached
-    def plain(self) -> Floats:
-        return plain_numbers(self.values)
-
-    def at(self, places: Positions) -> pl.Series:
-        return self.values.gather(places)
-
-    def cells(self, most: int | None = None) -> pl.Series:
-        """The cells themselves, or the first `most` of them."""
-        if self.codes is not None:
-            return self.at(self.codes[:most])
-        return self.values if most is None else self.at(np.arange(min(most, self.size)))
-
-
 class Column:
+    """Its arrays have an entry for each of the cells' values, which `per_cell` spreads out."""
+
     def __init__(
         self, name: str, cells: Coded, conventions: Conventions, rows: Positions | None = None
     ) -> None:
@@ -113,54 +59,86 @@ class Column:
         self.counts = np.broadcast_to(np.int64(1), cells.size) if counts is None else counts
         """For each value, the number of cells that have it."""
         self.rows = rows
-        """For each cell, its row. None if the column has a cell in every row."""
+        """For each cell, its row. None if the column has one cell in every row."""
 
-    @property
-    def values(self) -> pl.Series:
-        return self.cells.values
-
-    def like(self, values: pl.Series) -> "Column":
+    def like(self, values: Iterable[str]) -> "Column":
         """Other values, to be read in this column's manner."""
-        return Column(self.name, Coded(values), self.conventions)
+        return Column(self.name, Coded(texts(values)), self.conventions)
+
+    def read_with(self, **conventions: Any) -> "Column":
+        changed = self.conventions._replace(**conventions)
+        return (
+            self
+            if changed == self.conventions
+            else Column(self.name, self.cells, changed, self.rows)
+        )
+
+    def split(self, separator: str) -> "Column":
+        """A cell for each item that a cell lists."""
+        lists = [items(text, separator) for text in self.text.tolist()]
+        listed = Coded.of([item for each in lists for item in each])
+        assert listed.codes is not None
+        starts = offsets(np.array(list(map(len, lists)), np.int64))
+        found = Sets(starts, listed.codes.astype(np.int32), listed.size)
+        found = found if self.codes is None else found.take(self.codes)
+        rows = found.owners() if self.rows is None else self.rows[found.owners()]
+        return Column(self.name, listed.spread(found.items), self.conventions, rows)
 
     def per_cell(self, per_value: NDArray[Any]) -> NDArray[Any]:
         return per_value if self.codes is None else per_value.take(self.codes)
 
     @cached
-    def text(self) -> pl.Series:
-        """Each value as `words.tidy` would give it, and "" where there is none."""
-        return _tidied(self.values)
+    def text(self) -> Texts:
+        """Each value as `words.tidy` gives it."""
+        return _tidied(self.cells.values)
 
-    def text_at(self, values: Positions) -> pl.Series:
-        return _tidied(self.cells.at(values))
+    def text_at(self, values: Positions) -> Texts:
+        return self.text[values] if "text" in vars(self) else _tidied(self.cells.at(values))
+
+    def numbered(self) -> tuple[list[str], Positions]:
+        """The distinct texts as first seen, and which of them each cell has."""
+        cells = self.cells.distinct()
+        values = cells.values
+        assert cells.codes is not None
+        # Values that differ may be one once they are tidy.
+        merged = Coded.of(_tidied(values).tolist())
+        assert merged.codes is not None
+        codes = cells.codes if merged.size == cells.size else merged.codes[cells.codes]
+        return merged.values.tolist(), codes
+
+    def is_in(self, words: Container[str]) -> Bools:
+        return among(words, self.text.tolist())
 
     def missing(self, tokens: Iterable[str]) -> Bools:
         """Which values are empty or one of these tokens, in any letter case."""
-        words = {"", *(token.lower() for token in tokens)}
-        numerals = [float(word) for word in words if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", word)]
-        missing = np.isin(self.cells.plain, numerals)
-        places, text = self._not_plain
-        if len(places):
-            missing[places] = text.str.to_lowercase().is_in(list(words)).to_numpy()
+        words = {"", *map(str.lower, tokens)}
+        if self.cells.holds == "text":
+            missing = among(words, map(str.lower, self.text.tolist()))
+        else:
+            missing = np.zeros(self.cells.size, bool)
+            places, text = self._unread
+            missing[places] = among(words, map(str.lower, text))
+        if numerals := list(map(float, filter(_NUMERAL.fullmatch, words))):
+            numbers, _, unit = self.as_numbers
+            missing |= np.isin(self.cells.plain if unit else numbers, numerals)
         return missing
 
     @cached
-    def _not_plain(self) -> tuple[Positions, pl.Series]:
-        """The other values, and their text. In a long column of numbers they are few."""
-        places = np.flatnonzero(np.isnan(self.cells.plain))
-        if not len(places):
-            return places, pl.Series(dtype=pl.String)
-        return places, self.text if len(places) == self.cells.size else self.text_at(places)
+    def _unread(self) -> tuple[Positions, list[str]]:
+        """The values that are not plain, and their text. In a column of numbers they are few."""
+        cells = self.cells
+        places = np.flatnonzero(np.isnan(cells.days if cells.holds == "dates" else cells.plain))
+        return places, self.text_at(places).tolist() if len(places) else []
 
     @cached
     def as_numbers(self) -> Numbers:
-        mark, _, trust_points, unit = self.conventions
-        points_suffice = mark == "." or (mark is None and trust_points)
-        if self.cells.dtype != pl.String or (
-            points_suffice and not self._not_plain[1].str.contains(r"\d").any()
+        cells, (mark, _, trust_points, unit, _) = self.cells, self.conventions
+        is_their_mark = cells.mark in (None, mark or ("." if trust_points else None))
+        if cells.holds not in ("text", "decimals") or (
+            is_their_mark and not re.search(r"\d", "".join(self._unread[1]))
         ):
-            return Numbers(self.cells.plain, unit=unit)
-        return read_numbers(self.text, mark, trust_points, unit)
+            return Numbers(cells.plain, unit=unit)
+        return read_numbers(self.text.tolist(), self.counts, mark, trust_points, unit)
 
     @property
     def unit(self) -> str | None:
@@ -171,16 +149,17 @@ class Column:
         """The column as numbers of this unit. A number of another is an error."""
         if unit == self.unit:
             return self
-        for value in np.flatnonzero(not_in_unit(self.text, unit).to_numpy() & ~missing)[:1]:
+        for value in np.flatnonzero(not_in_unit(self.text.tolist(), unit) & ~missing)[:1]:
             wanted = f"is not in {unit!r}, the spec's unit" if unit else _NO_UNIT
             raise self.error(int(value), f"{wanted}; convert the cells, or change the spec")
-        return Column(self.name, self.cells, self.conventions._replace(unit=unit), self.rows)
+        return self.read_with(unit=unit)
 
     @cached
     def as_dates(self) -> Dates:
-        if self.cells.dtype in (pl.Date, pl.Datetime):
-            return Dates(self.values.dt.date().cast(pl.Int32).cast(pl.Float64), None, -1)
-        return read_dates(self.text, self.conventions.date_order)
+        if self.cells.holds == "dates":
+            return Dates(self.cells.days)
+        given = self.conventions
+        return read_dates(self.text.tolist(), given.date_order, given.first_year)
 
     @cached
     def numbers(self) -> Floats:
@@ -194,16 +173,12 @@ class Column:
             )
         return np.where(np.isinf(numbers), np.nan, numbers) if np.isinf(numbers).any() else numbers
 
-    @cached
+    @property
     def days(self) -> Floats:
         """Each value as a date's number, or NaN."""
-        if self.as_dates.doubt >= 0:
-            raise self.error(
-                self.as_dates.doubt,
-                "may have the day or the month first; if all the dates agree, "
-                "say which with --date-order dmy or mdy (date_order= in Python)",
-            )
-        return self.as_dates.days.to_numpy()
+        if self.as_dates.doubt:
+            raise self.error(*self.as_dates.doubt)
+        return self.as_dates.days
 
     def error(self, value: int, problem: str) -> CellError:
         """An error that points to the first cell with this value."""
@@ -214,23 +189,10 @@ class Column:
         )
 
 
-def plain_numbers(values: pl.Series) -> Floats:
-    """The values that are numbers as a program writes them, and NaN for the rest."""
-    if values.dtype == pl.String or values.dtype.is_numeric():
-        return values.cast(pl.Float64, strict=False).to_numpy()
-    return np.full(len(values), np.nan)
+def among(words: Container[str], strings: Iterable[str]) -> Bools:
+    return np.fromiter(map(words.__contains__, strings), bool)
 
 
-def _tidied(values: pl.Series) -> pl.Series:
-    if values.dtype.is_float():
-        return values.fill_nan(None).cast(pl.String).str.strip_suffix(".0").fill_null("")
-    text = values.cast(pl.String).fill_null("")
-    odd = text.str.contains(r"[^!-~ ]|^ | $|  ").arg_true()
-    if len(odd):
-        seen = text.gather(odd).str.replace_all(INVISIBLE, "").str.normalize("NFC")
-        text = text.clone().scatter(odd, seen.str.replace_all(r"\s+", " ").str.strip_chars())
-    return text
-
-
-def _repeats_often(sample: pl.Series) -> bool:
-    return 2 * sample.n_unique() < len(sample)
+def _tidied(values: Texts) -> Texts:
+    strings = values.tolist()
+    return values if are_tidy(strings) else texts(map(tidy, strings))

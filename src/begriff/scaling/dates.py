@@ -3,10 +3,19 @@
 A date is held as its number of days since 1970. The time of day is ignored.
 """
 
+import re
+import unicodedata
+from contextlib import suppress
 from datetime import date, timedelta
+from functools import lru_cache
+from itertools import chain, repeat
+from math import isnan, nan
 from typing import Literal, NamedTuple
 
-import polars as pl
+import numpy as np
+
+from begriff.core.arrays import Floats
+from begriff.scaling.cells import Coded
 
 DateOrder = Literal["dmy", "mdy"]
 EPOCH = date(1970, 1, 1)
@@ -15,68 +24,114 @@ WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 
 # The number that a spreadsheet shows for EPOCH once its cell has lost the date format.
 _SERIAL_EPOCH = 25569
+_POSIX_YEAR = 1969
+_DOUBTFUL_YEARS = range(40, 69)
 _MONTH_NUMBERS = {
-    name[:length].lower(): number
-    for number, name in enumerate(MONTHS.split(), 1)
-    for length in (3, 4, None)
+    spelling: number
+    for number, name in enumerate(MONTHS.lower().split(), 1)
+    for spelling in (name[:3], name[:4], name, str(number), f"{number:02}")
 }
-_WEEKDAY_OR_TIME = r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]* |[t, ]+[0-9]{1,2}:[0-9]{2}.*$"
+_TIME = re.compile(r"[t, ][0-9]{1,2}:[0-9]{2}.*")
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]* )?"
 _PART = r"([0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?"
-_DATE = rf"^{_PART}([-/., ]+){_PART}[-/., ]+([0-9]{{1,4}})$"
+_DATE = re.compile(rf"{_WEEKDAY}{_PART}([-/., ]+){_PART}[-/., ]+([0-9]{{1,4}})[t, ]*")
+_COMPACT = re.compile(r"([12][0-9]{3})([01][0-9])([0-3][0-9]) ?")
+_SERIAL = re.compile(r"([1-6][0-9]{4})(\.[0-9]+)?")
+_WHICH_ORDER = (
+    "may have the day or the month first; if all the dates agree, "
+    "say which with --date-order dmy or mdy (date_order= in Python)"
+)
+_WHICH_CENTURY = (
+    "may be in either of two centuries; write the years with four digits, "
+    "or give the earliest as first_year in the spec's source"
+)
 
 
 class Dates(NamedTuple):
-    days: pl.Series
-    order: DateOrder | None
+    days: Floats
+    order: DateOrder | None = None
     """The order of day and month, if that had to be settled."""
-    doubt: int
-    """The first cell that could be two dates, or -1."""
+    first_year: int | None = None
+    """The earliest year that two digits stand for, if that had to be settled."""
+    doubt: tuple[int, str] | None = None
+    """The first cell that could be two dates, and why."""
 
 
-def read_dates(text: pl.Series, order: DateOrder | None) -> Dates:
+def read_dates(cells: list[str], order: DateOrder | None, first_year: int | None) -> Dates:
     """Whether 01/02 is in January is settled by the other cells, or else by `order`."""
-    bare = text.str.normalize("NFKC").str.to_lowercase().str.replace_all(_WEEKDAY_OR_TIME, "")
-    bare = bare.str.replace(r"^([12][0-9]{3})([01][0-9])([0-3][0-9])$", "$1-$2-$3")
-    parts = bare.str.extract_groups(_DATE).struct.unnest()
-    first, joint, second, third = (pl.col(name) for name in parts.columns)
-    year_first = first.str.contains("^[0-9]{4}$")
-    numeric = (first + second).str.contains("^[0-9]+$") & ~year_first
-    # 1.2.10 is a version, and 12 34 56 a telephone number.
-    plausible = (joint != " ") & ((joint == "/") | ((first + second + third).str.len_chars() > 5))
-    read = parts.select(
-        sure=pl.when(year_first)
-        .then(_days(first, second, third))
-        .when(~numeric)
-        .then(pl.coalesce(_days(third, second, first), _days(third, first, second))),
-        dmy=pl.when(numeric & plausible).then(_days(third, second, first)),
-        mdy=pl.when(numeric & plausible).then(_days(third, first, second)),
-        dotted=joint.str.starts_with("."),
-    )
-    dmy, mdy = read["dmy"], read["mdy"]
-    only_dmy = (dmy.is_not_null() & mdy.is_null()).any()
-    only_mdy = (mdy.is_not_null() & dmy.is_null()).any()
+    joined = unicodedata.normalize("NFKC", "\n".join([*cells, ""])).lower()
+    # Without their times, the cells of a long column repeat.
+    dates = Coded.of(_TIME.sub("", joined).split("\n")[:-1]) if ":" in joined else None
+    spelled = dates.values.tolist() if dates else joined.split("\n")[:-1]
+
+    def readings(first_year: int) -> Floats:
+        read = np.fromiter(chain.from_iterable(map(_readings, spelled, repeat(first_year))), float)
+        return read.reshape(-1, 5).T[:, dates.codes if dates else slice(None)]
+
+    sure, dmy, mdy, dotted, years = readings(first_year or _POSIX_YEAR)
+    doubt = None
+    short = years[years >= 0]
+    if not first_year and len(short) and (late := np.isin(years, _DOUBTFUL_YEARS)).any():
+        if first_year := _first_year(sorted(set(short.astype(int).tolist()))):
+            sure, dmy, mdy, dotted, _ = readings(first_year)
+        else:
+            doubt = int(late.argmax()), _WHICH_CENTURY
+    is_dmy, is_mdy = ~np.isnan(dmy), ~np.isnan(mdy)
+    only_dmy, only_mdy = (is_dmy > is_mdy).any(), (is_mdy > is_dmy).any()
     if only_dmy != only_mdy:
         order = "dmy" if only_dmy else "mdy"
     elif only_dmy:
         order = None
-    doubtful = (dmy != mdy) & ~read["dotted"] & (order is None)
-    serial = bare.str.extract(r"^([1-6][0-9]{4})(\.[0-9]+)?$").cast(pl.Float64) - _SERIAL_EPOCH
-    days = pl.coalesce("sure", serial, *(["mdy", "dmy"] if order == "mdy" else ["dmy", "mdy"]))
-    return Dates(
-        read.select(days).to_series(),
-        order if dmy.count() or mdy.count() else None,
-        doubtful.arg_true()[0] if doubtful.any() else -1,
-    )
+    if not order and (either := is_dmy & is_mdy & (dmy != mdy) & (dotted == 0)).any():
+        doubt = int(either.argmax()), _WHICH_ORDER
+    days = np.where(is_mdy if order == "mdy" else ~is_dmy, mdy, dmy)
+    return Dates(np.fmax(sure, days), order if (is_dmy | is_mdy).any() else None, first_year, doubt)
 
 
-def _days(year: pl.Expr, month: pl.Expr, day: pl.Expr) -> pl.Expr:
-    number = year.cast(pl.Int32, strict=False)
-    digits = year.str.len_chars()
-    # As in POSIX, two digits are a year from 1969 to 2068.
-    full = pl.when(digits == 2).then((number + 31) % 100 + 1969).when(digits == 4).then(number)
-    month = month.replace({name: str(number) for name, number in _MONTH_NUMBERS.items()})
-    spelled = pl.concat_str(full, month, day, separator="-")
-    return spelled.str.to_date("%Y-%m-%d", strict=False).cast(pl.Int32).cast(pl.Float64)
+def _first_year(years: list[int]) -> int | None:
+    """The start of the century that has these years in its middle, if one gap clearly ends them.
+
+    >>> _first_year([3, 31, 40, 55, 62, 70, 81, 93]), _first_year([3, 55])
+    (1917, None)
+    """
+    gaps = np.diff(years, prepend=years[-1] - 100)
+    second, widest = sorted([0, *gaps.tolist()])[-2:]
+    if widest < max(2 * second, 10):
+        return None
+    middle = years[gaps.argmax()] + (100 - widest) // 2
+    return int(1945 + (middle - 45) % 100 - 50 + (100 - widest) % 2)
+
+
+@lru_cache(1 << 16)
+def _readings(cell: str, first_year: int) -> tuple[float, float, float, bool, int]:
+    """The date if it is sure; else with the day first, and with the month first.
+
+    Then whether it has dots, which put the day first, and its year if that has two digits.
+    """
+    if not (found := _DATE.fullmatch(cell)):
+        if found := _COMPACT.fullmatch(cell):
+            return _days(*found.groups(), first_year), nan, nan, False, -1
+        found = _SERIAL.fullmatch(cell)
+        return float(found[1]) - _SERIAL_EPOCH if found else nan, nan, nan, False, -1
+    first, joint, second, third = found.groups()
+    if len(first) == 4 and first.isdigit():
+        return _days(first, second, third, first_year), nan, nan, False, -1
+    dmy, mdy = _days(third, second, first, first_year), _days(third, first, second, first_year)
+    short = int(third) if len(third) == 2 and not (isnan(dmy) and isnan(mdy)) else -1
+    if not (first + second).isdigit():
+        return mdy if isnan(dmy) else dmy, nan, nan, False, short
+    # 1.2.10 is a version, and 12 34 56 a telephone number.
+    if joint == " " or (joint != "/" and len(first + second + third) <= 5):
+        return nan, nan, nan, False, -1
+    return nan, dmy, mdy, joint[0] == ".", short
+
+
+def _days(year: str, month: str, day: str, first_year: int) -> float:
+    if len(year) in (2, 4) and month in _MONTH_NUMBERS and len(day) <= 2:
+        full = int(year) if len(year) == 4 else first_year + (int(year) - first_year) % 100
+        with suppress(ValueError):
+            return to_days(date(full, _MONTH_NUMBERS[month], int(day)))
+    return nan
 
 
 def to_date(days: float) -> date:

@@ -1,19 +1,21 @@
 """Matching a column's values to a list of them, as a person would."""
 
-import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
 from datetime import date
+from itertools import repeat
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from begriff.core.arrays import Bools, Floats, Ints
 from begriff.core.errors import InputError
-from begriff.scaling.column import Coded, Column
-from begriff.scaling.dates import to_date
+from begriff.scaling.column import Column
+from begriff.scaling.cuts import Spread
+from begriff.scaling.dates import to_date, to_days
+from begriff.scaling.model import MOST_BINS
 from begriff.scaling.numbers import spell_number
-from begriff.scaling.spec import MOST_BINS, ValueType
+from begriff.scaling.spec import ValueType
 
 UNKNOWN = -1
 
@@ -28,14 +30,17 @@ def measures(column: Column, value_type: ValueType) -> Floats:
 
 def measured(given: Sequence[Any], column: Column, value_type: ValueType) -> Floats:
     """A spec's numbers or dates, which it may give as text, on the same axis as the column's."""
-    conventions = column.conventions._replace(decimal=".", unit="")
+    kinds = set(map(type, given))
+    if value_type == "number" and kinds <= {int, float}:
+        return np.array(list(map(float, map(str, given))))
+    if value_type == "date" and kinds <= {date}:
+        return np.array(list(map(to_days, given)))
+    own = column.like(map(spell, given)).read_with(decimal=".", unit="")
     if value_type == "date":
-        conventions = conventions._replace(
-            date_order=column.as_dates.order or conventions.date_order
+        own = own.read_with(
+            date_order=column.as_dates.order or own.conventions.date_order,
+            first_year=column.as_dates.first_year,
         )
-    own = Column(
-        column.name, Coded(pl.Series(list(map(spell, given)), dtype=pl.String)), conventions
-    )
     try:
         found = measures(own, value_type)
     except InputError as error:
@@ -59,34 +64,41 @@ def as_value(measure: float, value_type: ValueType) -> date | int | float:
 def places(column: Column, domain: Sequence[Any], value_type: ValueType = "string") -> Ints:
     """For each of the column's values, its place in the domain, or UNKNOWN."""
     if value_type != "string":
-        listed = pl.Series(measured(domain, column, value_type))
-        if listed.is_duplicated().any():
-            raise InputError(f"{domain[listed.is_duplicated().arg_true()[-1]]!r} is listed twice")
-        return _look_up(pl.Series(measures(column, value_type)), listed)
-    listed = pl.Series(list(map(spell, domain)), dtype=pl.String)
-    found = _look_up(column.text, listed)
+        return _positions(
+            measures(column, value_type), measured(domain, column, value_type), domain
+        )
+    listed = list(map(spell, domain))
+    found = _look_up(column.text.tolist(), listed)
     if len(rest := np.flatnonzero(found == UNKNOWN)):
-        found[rest] = _look_up(_gist(column.text.gather(rest)), _gist(listed))
+        found[rest] = _look_up(map(_gist, column.text[rest]), list(map(_gist, listed)))
     return found
 
 
-def _look_up(cells: pl.Series, listed: pl.Series) -> Ints:
+def _positions(values: Floats, listed: Floats, domain: Sequence[Any]) -> Ints:
+    order = np.argsort(listed, kind="stable")
+    for twice in order[1:][np.diff(listed[order]) == 0]:
+        raise InputError(f"{domain[twice]!r} is listed twice")
+    rising = np.append(listed[order], np.nan)
+    found = np.searchsorted(rising, values)
+    return np.where(rising[found] == values, np.append(order, 0)[found], UNKNOWN).astype(np.int32)
+
+
+def _look_up(cells: Iterable[str], listed: list[str]) -> Ints:
     """Entries that are listed twice match nothing."""
-    once = listed.is_unique()
-    found = cells.replace_strict(
-        listed.filter(once), once.arg_true(), default=UNKNOWN, return_dtype=pl.Int32
-    )
-    return found.to_numpy(writable=True)
+    once: dict[str, int] = {}
+    for place, entry in enumerate(listed):
+        once[entry] = UNKNOWN if entry in once else place
+    return np.fromiter(map(once.get, cells, repeat(UNKNOWN)), np.int32)
 
 
-def _gist(text: pl.Series) -> pl.Series:
+def _gist(text: str) -> str:
     """What is left without letter case, width, stray spaces and a final period.
 
     Codes of one or two letters stay as they are: Aa is not AA.
     """
-    spaced = text.str.normalize("NFKC").str.replace_all(r"\s+", " ").str.strip_chars()
-    plain = spaced.str.to_lowercase().str.strip_suffix(".")
-    return plain.zip_with((plain.str.len_chars() > 2) | (plain == "no"), spaced)
+    spaced = " ".join(unicodedata.normalize("NFKC", text).split())
+    plain = spaced.lower().removesuffix(".")
+    return plain if len(plain) > 2 or plain == "no" else spaced
 
 
 def observed(column: Column, among: Bools, value_type: ValueType = "string") -> list[Any]:
@@ -95,23 +107,23 @@ def observed(column: Column, among: Bools, value_type: ValueType = "string") -> 
     Of the spellings of one value, the most common stands for all.
     """
     if value_type != "string":
-        found = measures(column, value_type)[among]
-        distinct = np.unique(found[~np.isnan(found)])
+        distinct = Spread.of(measures(column, value_type)[among]).values
         _require_few(len(distinct), column)
         return [as_value(measure, value_type) for measure in distinct.tolist()]
-    cells = pl.DataFrame({"text": column.text, "count": column.counts}).filter(among)
-    _require_few(cells["text"].n_unique(), column)
-    cells = cells.group_by("text", maintain_order=True).sum()
-    spellings: dict[str, list[tuple[str, int]]] = {}
-    for gist, spelling in zip(_gist(cells["text"]), cells.rows(), strict=True):
-        spellings.setdefault(gist, []).append(spelling)
-    lower = 2 * sum(text.islower() for text in cells["text"]) >= len(cells)
+    texts = column.text[among].tolist()
+    _require_few(len(set(texts)), column)
+    cells: dict[str, int] = {}
+    for text, count in zip(texts, column.counts[among].tolist(), strict=True):
+        cells[text] = cells.get(text, 0) + count
+    spellings: dict[str, list[str]] = {}
+    for text in cells:
+        spellings.setdefault(_gist(text), []).append(text)
+    lower = 2 * sum(map(str.islower, cells)) >= len(cells)
 
-    def merit(spelling: tuple[str, int]) -> tuple[Any, ...]:
-        text, count = spelling
-        return count, -len(text.encode()), not text.isupper(), text.islower() == lower
+    def merit(text: str) -> tuple[Any, ...]:
+        return cells[text], -len(text.encode()), not text.isupper(), text.islower() == lower
 
-    return [max(alike, key=merit)[0] for alike in spellings.values()]
+    return [max(alike, key=merit) if alike[1:] else alike[0] for alike in spellings.values()]
 
 
 def _require_few(distinct: int, column: Column) -> None:
@@ -120,9 +132,3 @@ def _require_few(distinct: int, column: Column) -> None:
             f"column {column.name!r} has {distinct:,} distinct values, and at most {MOST_BINS:,} "
             "may each have a bin; cut or group them, or list those that matter"
         )
-
-
-def natural_order(text: str) -> tuple[list[Any], str]:
-    """A sort key under which "9th" comes before "10th"."""
-    runs = re.split(r"([0-9]{1,18})", text.casefold())
-    return [int(run) if index % 2 else run for index, run in enumerate(runs)], text

@@ -46,8 +46,10 @@ def fit(attribute: Attribute, column: Column, present: Bools) -> Attribute:
         changes["discretizer"] = _with_groups(discretizer, rest)
     if attribute.unknown_value_policy == "include":
         changes["unknown_value_policy"] = "warn"
-    if value_type == "date" and column.as_dates.order:
-        changes["source"] = attribute.source.replace(date_order=column.as_dates.order)
+    if value_type == "date":
+        _, order, first_year, _ = column.as_dates
+        order = order or attribute.source.date_order
+        changes["source"] = attribute.source.replace(date_order=order, first_year=first_year)
     return attribute.replace(**changes)
 
 

@@ -7,7 +7,8 @@ from pydantic import Field
 
 from begriff.core.errors import InputError
 from begriff.core.names import unknown
-from begriff.scaling.spec import Attribute, Model, compiled, validated
+from begriff.scaling.model import Model, validated
+from begriff.scaling.spec import Attribute, compiled
 
 Document = dict[str, Any]
 _TABLES = ("spec", "provenance", "binding", "defaults", "output")

@@ -1,20 +1,40 @@
-"""Numbers as people write them: 1234.5, 1,234.5, 1.234,5, 1 234,5, $12 and 12 kg."""
+"""Numbers as people write them: 1234.5, 1,234.5, 1.234,5, 1 234,5, $12 and 12 kg.
 
+How a cell is to be read depends only on its form, in which most digits are alike. Even a long
+column has few forms, and only those are parsed.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
-import polars as pl
+import numpy as np
 
-from begriff.core.arrays import Floats
+from begriff.core.arrays import Bools, Floats, Longs
+from begriff.scaling.cells import Coded
 
 _CURRENCY = "[$€£¥₹]"
-_CELL = (
-    rf"^(?<sign>[+-]?)(?<before>{_CURRENCY}?) ?(?<body>[+-]?[.,]?[0-9](?:[0-9.,' ]*[0-9.])?"
-    rf"(?:[eE][+-]?[0-9]+)?) ?(?<after>(?:[\p{{L}}%°]|{_CURRENCY})[\p{{L}}/.]{{0,7}}[23]?)?$"
+_LETTER = r"[^\W\d_]"
+_CELL = re.compile(
+    rf"(?P<sign>[+-]?)(?P<before>{_CURRENCY}?) ?(?P<body>[+-]?[.,]?[0-9](?:[0-9.,' ]*[0-9.])?"
+    rf"(?:[eE][+-]?[0-9]+)?) ?"
+    rf"(?P<after>(?:{_LETTER}|[%°]|{_CURRENCY})(?:{_LETTER}|[/.]){{0,7}}[23]?)?"
 )
-_TELLING = rf"(?i)^{_CURRENCY}?(\p{{L}}|%|mn|mm|bn|mio|mrd|tsd)\.?$"
+_TELLING = re.compile(rf"(?i){_CURRENCY}?({_LETTER}|%|mn|mm|bn|mio|mrd|tsd)\.?")
 _GROUPINGS = {".": ", '", ",": ". '"}
+_WRITTEN_WITH = {
+    mark: re.compile(
+        rf"[+-]?([0-9]*|[1-9][0-9]{{0,2}}([{groupings}][0-9]{{3}})+)([{mark}][0-9]*)?"
+        r"([eE][+-]?[0-9]+)?"
+    )
+    for mark, groupings in _GROUPINGS.items()
+}
+_AS_PLAIN = {mark: str.maketrans(mark, ".", groupings) for mark, groupings in _GROUPINGS.items()}
 # One mark and then three digits: a decimal mark to some, and a thousands mark to others.
-_EITHER = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+_EITHER = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_ALIKE = bytes.maketrans(b"23456789", b"11111111")
 
 
 class Numbers(NamedTuple):
@@ -26,62 +46,108 @@ class Numbers(NamedTuple):
     """The unit or currency sign that was dropped from the cells."""
 
 
-def _written_with(text: pl.Series, mark: str) -> pl.Series:
-    """Which cells are numbers if `mark` is the decimal mark."""
-    whole = rf"[0-9]*|[1-9][0-9]{{0,2}}([{_GROUPINGS[mark]}][0-9]{{3}})+"
-    return text.str.contains(rf"^[+-]?({whole})([{mark}][0-9]*)?([eE][+-]?[0-9]+)?$")
+class _Form(NamedTuple):
+    sign: str = ""
+    body: str = ""
+    """Empty if the cell is no number."""
+    span: slice = slice(0)
+    """Where the body is."""
+    unit: str = ""
+    marks: str = ""
+    """The decimal marks with which it is a number."""
+
+    @property
+    def is_bare(self) -> bool:
+        """Does it lack a unit? Zero needs none."""
+        return not self.unit and bool(re.search("[1-9]", self.body))
 
 
-def decimal_mark(text: pl.Series) -> str | None:
-    """The decimal mark that these cells prove, if they prove one and not the other."""
-    text = text.filter(text.str.contains("[0-9]"))
-    point, comma = _written_with(text, "."), _written_with(text, ",")
-    proved = [mark for mark, only in [(".", point & ~comma), (",", comma & ~point)] if only.any()]
-    return proved[0] if len(proved) == 1 else None
+@lru_cache(1 << 12)
+def _form(cell: str) -> _Form:
+    if not (found := _CELL.fullmatch(cell)):
+        return _Form()
+    sign, before, body, after = found.groups("")
+    marks = "".join(mark for mark in ".," if _WRITTEN_WITH[mark].fullmatch(sign + body))
+    return _Form(sign, body, slice(*found.span("body")), before + after, marks)
 
 
-def _bodies_and_units(text: pl.Series) -> tuple[pl.Series, pl.Series]:
-    parts = text.str.normalize("NFKC").str.replace_many(["−", "’"], ["-", "'"])
-    cells = parts.str.extract_groups(_CELL).struct.unnest()
-    return cells["sign"] + cells["body"], cells["before"] + cells["after"].fill_null("")
+def _forms(cells: list[str]) -> tuple[list[str], list[_Form], Longs]:
+    """The tidy cells in their usual characters, their forms, and which of those each has."""
+    joined = unicodedata.normalize("NFKC", "\n".join([*cells, ""]))
+    joined = joined.replace("−", "-").replace("’", "'")
+    data = joined.encode(errors="replace")
+    alike = np.frombuffer(bytearray(data.translate(_ALIKE)), np.uint8)
+    # A last digit may belong to the unit, as in m2.
+    lasts = np.flatnonzero(alike == ord("\n")) - 1
+    alike[lasts] = np.frombuffer(data, np.uint8)[lasts]
+    forms = Coded.of(alike.tobytes().decode().split("\n")[:-1])
+    assert forms.codes is not None
+    return joined.split("\n")[:-1], list(map(_form, forms.values)), forms.codes.astype(np.int64)
 
 
-def _are_bare(body: pl.Series, units: pl.Series) -> pl.Series:
-    """Which numbers lack a unit. Zero needs none."""
-    return (units == "") & body.str.contains("[1-9]")
+def _proved(forms: Iterable[_Form]) -> str | None:
+    marks = {form.marks for form in forms} & {".", ","}
+    return marks.pop() if len(marks) == 1 else None
 
 
-def not_in_unit(text: pl.Series, unit: str) -> pl.Series:
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The decimal mark that the bare numbers among these prove, if they prove just one."""
+    marked = "\n".join(cell.strip() for cell in cells if "." in cell or "," in cell)
+    forms = set(marked.encode(errors="replace").translate(_ALIKE).decode().split("\n"))
+    return _proved(form for form in map(_form, forms) if not form.unit)
+
+
+def not_in_unit(cells: list[str], unit: str) -> Bools:
     """Which cells are numbers with another unit, or with none where that changes what they say."""
-    body, units = _bodies_and_units(text)
-    lacking = _are_bare(body, units) & pl.Series([unit]).str.contains(_TELLING)[0]
-    return ((units != "") & (units != unit) | lacking).fill_null(False)
+    _, forms, codes = _forms(cells)
+    telling = bool(_TELLING.fullmatch(unit))
+    return np.array([f.unit not in ("", unit) or (telling and f.is_bare) for f in forms], bool)[
+        codes
+    ]
 
 
-def read_numbers(text: pl.Series, mark: str | None, trust_points: bool, unit: str = "") -> Numbers:
+def read_numbers(
+    cells: list[str], counts: Longs, mark: str | None, trust_points: bool, unit: str = ""
+) -> Numbers:
     """The cells as numbers. `unit` is the one that they are known to have, if any.
 
     What could be two numbers is settled by the other cells, or by `mark`, or by `trust_points`.
     """
-    body, units = _bodies_and_units(text)
-    # A unit is dropped only if all that have one share it, and they are most: 5 kg is not 5 g.
-    given = units.filter(units != "")
+    cells, forms, codes = _forms(cells)
+    unit = unit or _shared_unit(forms, np.bincount(codes, counts, len(forms)))
+    forms = [form if form.unit in ("", unit) else _Form() for form in forms]
+    mark = _proved(forms) or mark
+    readings = [
+        form.marks
+        and (
+            form.sign,
+            form.span,
+            _AS_PLAIN[mark if mark and mark in form.marks else form.marks[0]],
+        )
+        for form in forms
+    ]
+    numbers = [
+        float(how[0] + cell[how[1]].translate(how[2])) if how else np.nan
+        for cell, how in zip(cells, map(readings.__getitem__, codes.tolist()), strict=True)
+    ]
+    doubtful = [
+        not mark and _EITHER.fullmatch(form.body) and ("," in form.body or not trust_points)
+        for form in forms
+    ]
+    doubts = np.flatnonzero(np.array(list(map(bool, doubtful)), bool)[codes])
+    return Numbers(np.array(numbers, float), int(doubts[0]) if len(doubts) else -1, unit)
+
+
+def _shared_unit(forms: list[_Form], counts: Floats) -> str:
+    """A unit is dropped only if all that have one share it, and they are most: 5 kg is not 5 g."""
+    units = {form.unit for form in forms} - {""}
+    if len(units) != 1:
+        return ""
+    unit = units.pop()
     # Nor is it dropped if it changes what the number says, and some lack it: 5k is not 5.
-    telling = _are_bare(body, units).any() and given.str.contains(_TELLING).any()
-    if not unit and given.n_unique() == 1 and 2 * len(given) > body.count() and not telling:
-        unit = given[0]
-    body = body.set(((units != "") & (units != unit)).fill_null(False), None)
-    mark = decimal_mark(body) or mark
-    doubtful = body.str.contains(_EITHER) & (mark is None)
-    if trust_points:
-        doubtful &= body.str.contains(",", literal=True)
-    readings = []
-    for decimal in ",." if mark == "," else ".,":
-        plain = body.str.replace_all(f"[{_GROUPINGS[decimal]}]", "").str.replace(",", ".")
-        fits = _written_with(body, decimal)
-        readings.append(pl.when(fits).then(plain.cast(pl.Float64, strict=False)))
-    numbers = pl.select(pl.coalesce(readings)).to_series().to_numpy()
-    return Numbers(numbers, doubtful.arg_true()[0] if doubtful.any() else -1, unit)
+    telling = _TELLING.fullmatch(unit) and any(form.is_bare for form in forms)
+    votes = [1 if form.unit else -1 if form.body else 0 for form in forms]
+    return unit if not telling and counts @ votes > 0 else ""
 
 
 def spell_number(number: float) -> str:

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
 from begriff.core.arrays import Bools, Positions
 from begriff.core.names import Names
@@ -17,6 +16,7 @@ class Objects(NamedTuple):
     names: Names
     of_row: Positions | None
     """For each row its object, or -1 if that is not kept. None if each row is one object."""
+    have_one_row: bool = True
 
 
 def objects_of(table: Table, spec: Spec, filters: list[tuple[Column, Bools]]) -> Objects:
@@ -33,7 +33,7 @@ def objects_of(table: Table, spec: Spec, filters: list[tuple[Column, Bools]]) ->
         names, owners = group(key_column)
 
     if not filters and not key_column:
-        return Objects(names, owners)
+        return Objects(names, owners, owners is None)
 
     passes = np.ones(len(names), bool)
     for column, allowed in filters:
@@ -43,13 +43,15 @@ def objects_of(table: Table, spec: Spec, filters: list[tuple[Column, Bools]]) ->
     kept = np.flatnonzero(passes)
 
     if key_column and owners is None:
-        names = _unique(keys(key_column).gather(kept), kept, policy)
+        names = _unique(key_column.per_cell(keys(key_column))[kept].tolist(), kept, policy)
     elif filters:
         names = Names(names.at(kept), "object")
     if not filters:
-        return Objects(names, owners)
+        return Objects(names, owners, owners is None)
     renumbered = np.where(passes, passes.cumsum() - 1, -1)
-    return Objects(names, renumbered if owners is None else renumbered[owners])
+    if owners is None:
+        return Objects(names, renumbered)
+    return Objects(names, renumbered[owners], False)
 
 
 def allowed_values(attribute: Attribute, column: Column, missing: Bools) -> Bools:
@@ -70,9 +72,11 @@ def allowed_values(attribute: Attribute, column: Column, missing: Bools) -> Bool
     return allowed & ~missing
 
 
-def _unique(cells: pl.Series, rows: Positions, policy: str) -> Names:
-    names = cells.to_list()
-    repeats = [] if policy == "number" else (~cells.is_first_distinct()).arg_true().to_list()
+def _unique(names: list[str], rows: Positions, policy: str) -> Names:
+    repeats = []
+    if policy != "number" and len(set(names)) < len(names):
+        first: dict[str, int] = {}
+        repeats = [i for i, name in enumerate(names) if first.setdefault(name, i) != i]
     if repeats and policy == "fail":
         raise CellError.at(
             rows[repeats[0]],

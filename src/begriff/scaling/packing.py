@@ -1,4 +1,7 @@
-"""The rows of a long scaled table, written straight into place."""
+"""The rows of a long scaled table, written straight into place on all cores."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,46 +9,74 @@ from numpy.typing import NDArray
 from begriff.core.arrays import Ints, Longs, Positions, offsets
 from begriff.core.jit import kernel
 from begriff.core.sets import Sets
+from begriff.core.support import thread_count
 
 # Not a power of two, so that the columns of a block do not compete for the same cache lines.
-_BLOCK = 16_000
+_BLOCK = 32_032
+_Block = NDArray[np.uint16]
 
 
-def side_by_side(columns: list[tuple[Sets, Positions]], crosses: int) -> Sets:
-    """Row r is the set that each column chooses for r, each shifted past the columns before it."""
-    widths = offsets(np.array([sets.width for sets, _ in columns]))
-    firsts = offsets(np.array([len(sets) for sets, _ in columns]))
-    starts = offsets(np.concatenate([sets.sizes() for sets, _ in columns]))
-    shifted = [
-        sets.items + shift for (sets, _), shift in zip(columns, widths.tolist(), strict=False)
-    ]
-    members = np.concatenate([*shifted, np.zeros(1, np.int32)])
-    height = len(columns[0][1])
-    ends, items = np.zeros(height + 1, np.int64), np.empty(crosses + 1, np.int32)
-    block = np.empty((len(columns), _BLOCK), np.uint16)
-    for start in range(0, height, _BLOCK):
-        rows = min(_BLOCK, height - start)
-        for line, (_, chosen) in zip(block, columns, strict=True):
-            line[:rows] = chosen[start : start + rows]
-        _pack(block, len(columns), rows, firsts, starts, members, ends[start:], items)
-    return Sets(ends, items[:crosses], int(widths[-1]))
+def packed(
+    sets: Sets, firsts: Longs, columns: list[Positions], require: Callable[[int], None]
+) -> Sets:
+    """Row r is the sets firsts[c] + columns[c][r]. `require` is told the bytes that this takes."""
+    height, width = len(columns[0]), len(columns)
+    sizes, members = sets.sizes().astype(np.int32), np.append(sets.items, np.int32(0))
+    ends, tops = np.zeros(height + 1, np.int64), range(0, height, _BLOCK)
+
+    def block(top: int) -> _Block:
+        return np.stack([c[top : top + _BLOCK] for c in columns], dtype=np.uint16, casting="unsafe")
+
+    def count(top: int) -> int:
+        return _count(chosen := block(top), *chosen.shape, firsts, sizes)
+
+    def pack(top: int, start: int, stop: int) -> None:
+        chosen = block(top)
+        rows = chosen.shape[1]
+        _pack(
+            chosen, width, rows, firsts, sets.starts, members, start, stop, ends[top + 1 :], items
+        )
+
+    with ThreadPoolExecutor(thread_count(None)) as pool:
+        starts = offsets(np.fromiter(pool.map(count, tops), np.int64)).tolist()
+        require(4 * starts[-1])
+        items = np.empty(starts[-1], np.int32)
+        # Threads that work far apart do not wait for the same fresh page.
+        order = np.argsort(
+            np.arange(len(tops)) % -(-len(tops) // thread_count(None)), kind="stable"
+        )
+        list(pool.map(lambda i: pack(tops[i], starts[i], starts[i + 1]), order))
+    return Sets(ends, items, sets.width)
+
+
+@kernel
+def _count(block: _Block, columns: int, rows: int, firsts: Longs, sizes: Ints) -> int:
+    total = 0
+    for column in range(columns):
+        chosen, own = block[column * rows :], sizes[firsts[column] :]
+        for row in range(rows):
+            total += own[chosen[row]]
+    return total
 
 
 @kernel
 def _pack(
-    block: NDArray[np.uint16],
+    block: _Block,
     columns: int,
     rows: int,
     firsts: Longs,
     starts: Longs,
     members: Ints,
+    count: int,
+    stop: int,
     ends: Longs,
     items: Ints,
 ) -> None:
-    count = ends[0]
     for row in range(rows):
         for column in range(columns):
-            chosen = firsts[column] + block[column * _BLOCK + row]
+            if count == stop:
+                break
+            chosen = firsts[column] + block[column * rows + row]
             start, size = starts[chosen], starts[chosen + 1] - starts[chosen]
             # Most sets have one member or none, which this handles with no branch.
             items[count] = members[start]
@@ -53,4 +84,4 @@ def _pack(
                 for index in range(1, size):
                     items[count + index] = members[start + index]
             count += size
-        ends[row + 1] = count
+        ends[row] = count

@@ -6,19 +6,23 @@ from collections.abc import Iterable
 from typing import Literal
 
 import numpy as np
-import polars as pl
 
-from begriff.core.arrays import Floats
+from begriff.core.arrays import Bools, Floats
 from begriff.scaling.caching import cached
 from begriff.scaling.column import Column
-from begriff.scaling.domains import measures
+from begriff.scaling.cuts import Spread
+from begriff.scaling.domains import measures, observed
 from begriff.scaling.words import (
     MISSING,
     are_marks,
     can_name_rows,
     is_dating,
     is_identifying,
+    is_list,
     is_naming,
+    items,
+    natural_order,
+    ranked,
 )
 
 Kind = Literal["empty", "yes/no", "number", "date", "string"]
@@ -28,65 +32,122 @@ MOST_CATEGORIES = 200
 _SAMPLE = 500
 _CODE = re.compile("0[0-9]+|[0-9]{16,}")
 _VERSION = re.compile(r"([0-9]{1,9})(?:\.(0|[1-9][0-9]{0,8}))?")
+_DIGIT = re.compile(r"\d")
 _PADDED = re.compile(r".*[.,][0-9]*[1-9]0+")
+_PADDED_LINE = re.compile(r"[.,][0-9]*[1-9]0+\n")
 _MOST_SPELLINGS = 2000
-
-
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdecimal, text))
 
 
 def _are_marks(texts: Iterable[str]) -> bool:
     return are_marks({text.lower().removesuffix(".") for text in texts})
 
 
+def _distinct(values: Floats) -> int:
+    return len(Spread.of(values).values)
+
+
+def _are_choices(cells: set[str], separator: str) -> bool:
+    """Do a few items make many lists? In "Smith, John" or "Bread, white", each keeps its place."""
+    lists = [items(cell, separator) for cell in cells]
+    leading = {item for each in lists for item in each[:1]}
+    following = {item for each in lists for item in each[1:]}
+    every, varied = leading | following, len(set(map(len, lists))) > 1
+    return varied and len(every) < len(lists) and 3 * len(leading & following) >= len(every) > 1
+
+
 class Profile:
+    """Most questions are settled on a sample, so that a long column is parsed only one way."""
+
     def __init__(self, column: Column) -> None:
         self.column = column
-        self.present = ~column.missing(MISSING)
-        self.cells = column.cells.height - int(column.counts[~self.present].sum())
-        chosen = np.flatnonzero(self.present)
-        values = column.cells.at(chosen[:: len(chosen) // _SAMPLE + 1].copy())
-        # Most questions are settled on a sample, so that a long column is parsed only one way.
-        self._sample = column.like(values)
+
+    @cached
+    def present(self) -> Bools:
+        return ~self.column.missing(MISSING)
+
+    @cached
+    def cells(self) -> int:
+        """How many are not missing."""
+        return self.column.cells.height - int(self.column.counts[~self.present].sum())
+
+    @cached
+    def _sample(self) -> Column:
+        column, count = self.column, np.count_nonzero(self.present)
+        step = count // _SAMPLE + 1
+        if count < column.cells.size:
+            chosen = np.flatnonzero(self.present)[::step].copy()
+        elif step > 1:
+            chosen = np.arange(0, count, step)
+        else:
+            return column
+        return Column(column.name, column.cells.take(chosen), column.conventions)
 
     @cached
     def kind(self) -> Kind:
-        column, sample = self.column, self._sample
-        if column.cells.dtype == pl.Boolean:
+        column = self.column
+        if column.cells.holds == "booleans":
             return "yes/no"
         if not self.cells:
             return "empty"
-        texts = set(sample.text.to_list())
-        may_be_marks = len(texts) <= 2 or _are_marks(texts)
-        if may_be_marks and _are_marks(column.text.unique()):
+        if column.cells.holds == "dates":
+            return "date"
+        sample = self._sample
+        texts = set(sample.text.tolist())
+        may_be_marks = len(texts) <= 2 or (len(texts) <= 100 and _are_marks(texts))
+        if may_be_marks and _are_marks(self.words):
             return "yes/no"
-        if is_dating(column.name) and not sample.as_dates.days.has_nulls():
+        if is_dating(column.name) and not np.isnan(sample.as_dates.days).any():
             return "date"
         # Leading zeros, and more digits than a float holds, are the marks of a code.
-        if any(map(_CODE.fullmatch, texts)) or 2 * sum(map(_has_digit, texts)) < len(texts):
+        if any(map(_CODE.fullmatch, texts)) or 2 * len([*filter(_DIGIT.search, texts)]) < len(
+            texts
+        ):
             return "string"
         if self._mostly(sample.as_numbers.values):
-            return (
-                "number" if self._fits(column.as_numbers.values) and not self.version else "string"
-            )
-        if self._mostly(sample.as_dates.days.to_numpy()):
-            return "date" if self._fits(column.as_dates.days.to_numpy()) else "string"
+            fits = self._fits(column.as_numbers.values)
+            return "number" if fits and not self.version else "string"
+        if self._mostly(sample.as_dates.days):
+            return "date" if self._fits(column.as_dates.days) else "string"
         return "string"
 
     @cached
     def words(self) -> set[str]:
         """The distinct values in lower case, for a column that has few."""
-        return {text.lower() for text in self.column.text.unique()}
+        return set(map(str.lower, self.column.text.tolist()))
+
+    @cached
+    def separator(self) -> str | None:
+        """What stands between the items, if the cells list several, as ticked boxes do."""
+        if self.kind != "string":
+            return None
+        cells = set(self._sample.text.tolist())
+        if all(map(is_list, cells)):
+            return ","
+        joined = "".join(cells)
+        return next((s for s in ";|," if s in joined and _are_choices(cells, s)), None)
+
+    @cached
+    def categories(self) -> list[str]:
+        """The text values, in an order that does not depend on the rows'."""
+        column = self.column
+        found = observed(column, self.present)
+        # Among codes such as EU and AS, NA is one more.
+        are_codes = len(found) > 2 and all(len(code) == 2 and code.isupper() for code in found)
+        # So is Na among symbols such as Cl and K.
+        are_symbols = all(len(s) <= 2 and s.istitle() for s in found) and any(s[1:] for s in found)
+        meant = ["NA"] * are_codes + ["Na"] * (are_symbols and "No" not in found)
+        found += [word for word in meant if word in column.text]
+        return ranked(found) or sorted(found, key=natural_order)
 
     @cached
     def _spellings(self) -> Counter[str]:
-        """How many cells have each text, unless there are too many texts for that to tell."""
+        """How many cells have each text, if one is padded and there are not too many to tell."""
         column, found = self.column, Counter[str]()
-        if column.cells.size <= _MOST_SPELLINGS:
-            texts, counts = column.text.filter(self.present), column.counts[self.present]
-            for text, count in zip(texts.to_list(), counts.tolist(), strict=True):
-                found[text] += count
+        if column.cells.size <= _MOST_SPELLINGS and column.cells.holds != "numbers":
+            texts, counts = column.text[self.present].tolist(), column.counts[self.present]
+            if _PADDED_LINE.search("\n".join([*texts, ""])):
+                for text, count in zip(texts, counts.tolist(), strict=True):
+                    found[text] += count
         return found
 
     @cached
@@ -115,14 +176,15 @@ class Profile:
         padded = filter(_PADDED.fullmatch, self._spellings)
         return min((text for text in padded if text.rstrip("0") in self._spellings), default=None)
 
-    @staticmethod
-    def _mostly(read: Floats) -> bool:
-        return bool(2 * np.isnan(read).sum() < len(read))
+    def _mostly(self, read: Floats) -> bool:
+        """Could most of the sample's cells be read?"""
+        counts = self._sample.counts
+        return bool(2 * counts[np.isnan(read)].sum() < counts.sum())
 
     def _fits(self, read: Floats) -> bool:
         """Is what cannot be read just dirt? In 2, 3, 4, "5 or more", it is a category."""
         dirt = self.column.counts[self.present & np.isnan(read)].sum()
-        return bool(not dirt or (not self._few(len(np.unique(read))) and dirt <= self.cells / 4))
+        return bool(not dirt or (dirt <= self.cells / 4 and not self._few(_distinct(read) + 1)))
 
     def _few(self, distinct: int) -> bool:
         return distinct <= 4 or distinct <= min(FEW_NUMBERS, self.cells / 2)
@@ -130,22 +192,21 @@ class Profile:
     @cached
     def distinct(self) -> int:
         if self.kind == "number" or self.kind == "date":
-            return pl.Series(measures(self.column, self.kind)[self.present]).drop_nans().n_unique()
-        return self.column.text.filter(self.present).n_unique()
+            return _distinct(measures(self.column, self.kind)[self.present])
+        return len(set(self.column.text[self.present].tolist()))
 
     @property
     def has_few_values(self) -> bool:
-        if (
-            self.kind == "number"
-            and len(np.unique(self._sample.as_numbers.values)) > FEW_NUMBERS + 1
-        ):
-            return False
-        return self._few(self.distinct)
+        sample = self._sample
+        read = sample.as_dates.days if self.kind == "date" else sample.as_numbers.values
+        return _distinct(read) <= FEW_NUMBERS and self._few(self.distinct)
 
     @cached
     def is_prose(self) -> bool:
-        words = self._sample.text.str.count_matches(" ").to_numpy()
-        return self.kind == "string" and bool(words.mean() >= 5)
+        if self.kind != "string":
+            return False
+        spaces = [text.count(" ") for text in self._sample.text.tolist()]
+        return bool(np.average(spaces, weights=self._sample.counts) >= 5)
 
     @property
     def is_categorical(self) -> bool:
@@ -175,14 +236,20 @@ class Profile:
         titled = is_naming(title) or is_identifying(title)
         if not title or (title == "object" and is_first and not rows):
             return 0 if (self.column.text == "").any() else 4
+        # These two are settled without reading the cells.
+        is_measured = self.column.cells.holds not in ("text", "decimals")
+        if not can_name_rows(title, self.column.cells.size, rows) or (
+            is_measured and not (titled or is_first)
+        ):
+            return 0
         if self.kind == "string" or (titled and self.kind != "yes/no" and self._is_whole):
-            if self.is_prose and not (titled or is_first):
+            if self.separator or (self.is_prose and not (titled or is_first)):
                 return 0
             # Further right, a few rows of distinct text are more likely a category.
             enough = titled or is_first or rows > FEW_NUMBERS
             # One name may look like a gap: Nan is a person, and NA is Namibia.
             gaps = self.column.text_at(np.flatnonzero(~self.present)[:1])
-            all_named = rows - self.cells <= gaps.is_in(["NA", "Na", "Nan", "Null"]).sum()
+            all_named = rows - self.cells <= sum(gap in ("NA", "Na", "Nan", "Null") for gap in gaps)
             distinct = self.distinct + len(gaps)
             if enough and all_named and can_name_rows(title, distinct, rows):
                 return 1 + 2 * is_first + titled

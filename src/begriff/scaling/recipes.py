@@ -8,7 +8,8 @@ Every scale takes these options:
 - `missing="as_attribute"` gives missing cells an attribute of their own;
 - `unknown` is what to do about a value that has no bin: "warn", "skip", "fail" or "include";
 - `keep` keeps only the objects with one of these values, or within one of these (low, high) pairs;
-- `name` is the pattern of the attributes' names, such as "{column} {scale_op} {value}".
+- `name` is a shorter name for the column, or a pattern such as "{column} {scale_op} {value}";
+- `separator` stands between the items of a cell that lists several.
 """
 
 from collections.abc import Iterable, Mapping
@@ -29,6 +30,7 @@ class Options(TypedDict, total=False):
     unknown: Literal["warn", "skip", "fail", "include"]
     keep: Iterable[Any]
     name: str
+    separator: str
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ _KEYS = {
     "unknown": "unknown_value_policy",
     "keep": "restrict_to",
     "name": "formal_attribute_format",
+    "separator": "separator",
 }
 
 

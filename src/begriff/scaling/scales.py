@@ -1,10 +1,14 @@
 """The second half of scaling: a scale is a small context whose objects are the bins."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from begriff.core.arrays import Ints, offsets
 from begriff.core.errors import InputError
-from begriff.scaling.bins import Bins, bin_named
+from begriff.core.sets import Sets
+from begriff.scaling.bins import Bins, bins_named
 from begriff.scaling.spec import (
     Biordinal,
     Contranominal,
@@ -26,7 +30,15 @@ class Question(NamedTuple):
 
     operator: str
     value: str
-    bins: Iterable[int]
+    bins: Ints
+
+
+def crosses_of(asked: Sequence[Question], bins: int) -> Sets:
+    """For each of so many bins, the questions that it answers with yes."""
+    holders = np.concatenate([np.empty(0, np.int32), *(question.bins for question in asked)])
+    numbers = np.arange(len(asked), dtype=np.int32).repeat([len(each.bins) for each in asked])
+    order = np.argsort(holders.astype(np.uint16), kind="stable")
+    return Sets(offsets(np.bincount(holders, minlength=bins)), numbers[order], len(asked))
 
 
 def questions(scale: Scale, bins: Bins) -> list[Question]:
@@ -36,49 +48,45 @@ def questions(scale: Scale, bins: Bins) -> list[Question]:
             f"a scale of kind {scale.kind} takes at most {MOST_ORDERED_BINS:,} bins, "
             f"and this has {count:,}; cut or group the values"
         )
+    every = np.arange(count, dtype=np.int32)
     match scale:
         case Nominal():
-            return [Question("", label, [index]) for index, label in enumerate(bins.labels)]
+            return [Question("", *pair) for pair in zip(bins.labels, every[:, None], strict=True)]
         case Contranominal():
             return [
-                Question("not ", label, [*range(index), *range(index + 1, count)])
-                for index, label in enumerate(bins.labels)
+                Question("not ", label, every[every != i]) for i, label in enumerate(bins.labels)
             ]
         case Dichotomic(true_value=value):
-            index = bin_named(value, bins.keys, bins.labels)
-            return [Question("", bins.labels[index], [index])]
+            [index] = bins_named([value], bins.keys, bins.labels)
+            return [Question("", bins.labels[index], every[index : index + 1])]
         case Custom():
             return _custom(scale, bins)
-    order = _order(scale, bins)
+    order = every if scale.order is None else _order(scale.order, bins)
     at_most, at_least = _thresholds(bins, order, getattr(scale, "boundary", None) == "strict")
     match scale:
         case Ordinal(direction=direction, drop_top=drop_top):
             chosen = at_most if direction == "le" else at_least
-            return [each for each in chosen if not drop_top or each.bins != order]
+            return [each for each in chosen if not drop_top or len(each.bins) < count]
         case Interordinal():
             return at_most[:-1] + at_least[1:]
         case Biordinal(split=split):
             starts = bins.edges or [bins.keys[index] for index in order]
-            middle = count // 2 if split is None else bin_named(split, starts)
+            middle = count // 2 if split is None else bins_named([split], starts)[0]
             return at_most[:middle] + at_least[middle:]
 
 
-def _order(scale: Ordered, bins: Bins) -> list[int]:
+def _order(values: list[Any], bins: Bins) -> Ints:
     """The bins from low to high."""
-    if scale.order is None:
-        return list(range(len(bins.keys)))
-    order = [bin_named(value, bins.keys) for value in scale.order]
+    order = bins_named(values, bins.keys)
     for index in sorted(set(range(len(bins.keys))) - set(order)):
         raise InputError(f"the scale's `order` lacks {bins.keys[index]!r}")
-    return order
+    return np.array(order, np.int32)
 
 
-def _thresholds(
-    bins: Bins, order: Sequence[int], strict: bool
-) -> tuple[list[Question], list[Question]]:
+def _thresholds(bins: Bins, order: Ints, strict: bool) -> tuple[list[Question], list[Question]]:
     """For each bin, "this or lower" and "this or higher". Strictly, the bin itself is left out."""
     at_most, at_least = [], []
-    for rank, index in enumerate(order):
+    for rank, index in enumerate(order.tolist()):
         if bins.edges:
             low, high = bins.edges[rank : rank + 2]
             at_most.append(Question("<" if high else "", high or "all", order[: rank + 1]))
@@ -92,10 +100,12 @@ def _thresholds(
 
 def _custom(scale: Custom, bins: Bins) -> list[Question]:
     holders: dict[str, list[int]] = {name: [] for name in scale.attributes}
-    named = {bin_named(key, bins.keys, bins.labels): row for key, row in scale.rows.items()}
+    named = dict(
+        zip(bins_named(scale.rows, bins.keys, bins.labels), scale.rows.values(), strict=True)
+    )
     for index, key in enumerate(bins.keys):
         if index not in named:
             raise InputError(f"the custom scale has no row for {key!r}")
-        for name in named[index]:
+        for name in set(named[index]):
             holders[name].append(index)
-    return [Question("", name, indices) for name, indices in holders.items()]
+    return [Question("", name, np.array(indices, np.int32)) for name, indices in holders.items()]

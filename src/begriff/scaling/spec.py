@@ -1,68 +1,25 @@
 """The scaling spec as data: FcaBedrock's TOML spec, version 1, and our extensions to it."""
 
-import math
+# Pydantic copies mutable defaults.
+# ruff: noqa: RUF012
+
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
 from datetime import date
 from itertools import pairwise
 from string import Formatter
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    ValidationError,
-    model_validator,
-)
+from pydantic import AfterValidator, Field, model_validator
 
-from begriff.core.errors import InputError
 from begriff.core.names import counted, unknown
+from begriff.scaling.model import MOST_BINS, Finite, Model, Place, Value, Values, distinct, require
+from begriff.scaling.words import natural_order
 
 VERSION = 1
-MOST_BINS = 10_000
-"""The most values or bins that one column may have."""
 PLACEHOLDERS = ("column", "name", "display_name", "value", "scale_op")
-
-
-def _value(value: object) -> object:
-    finite = not isinstance(value, float) or math.isfinite(value)
-    _require(type(value) in (str, int, float, date) and finite, "must be text, a number or a date")
-    return value
-
-
-def _distinct(values: list[Any]) -> list[Any]:
-    repeated = [value for value, times in Counter(values).items() if times > 1]
-    _require(not repeated, f"lists {repeated[:1]} twice")
-    return values
-
-
-def _require(condition: object, problem: str) -> None:
-    if not condition:
-        raise ValueError(problem)
-
-
-Value = Annotated[Any, AfterValidator(_value)]
-Values = Annotated[list[Value], Field(max_length=MOST_BINS), AfterValidator(_distinct)]
-Finite = Annotated[float, Field(allow_inf_nan=False)]
 BinCount = Annotated[int, Field(ge=2, le=MOST_BINS)]
-Place = Annotated[Any, AfterValidator(lambda place: _place(place))]
 ValueType = Literal["string", "number", "date"]
-
-
-def _place(place: object) -> object:
-    valid = type(place) is str or (type(place) is int and place >= 0)
-    _require(valid, "must be a column's name or its index from 0")
-    return place
-
-
-class Model(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
-
-    def replace(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
 
 
 class ByValue(Model):
@@ -84,7 +41,7 @@ class Cuts(Model):
 
     @model_validator(mode="after")
     def _has_a_bin(self) -> Self:
-        _require(self.ends == "open" or len(self.cuts) > 1, "closed ends need two cuts")
+        require(self.ends == "open" or len(self.cuts) > 1, "closed ends need two cuts")
         return self
 
 
@@ -95,8 +52,8 @@ class ManualCuts(Cuts):
     def _rises(self) -> Self:
         # Cuts given as text are compared once they are read, in the manner of their column.
         kinds = {int if type(cut) is float else type(cut) for cut in self.cuts}
-        _require(len(kinds) == 1, "the cuts must be all numbers, all dates or all text")
-        _require(kinds == {str} or all(a < b for a, b in pairwise(self.cuts)), "the cuts must rise")
+        require(len(kinds) == 1, "the cuts must be all numbers, all dates or all text")
+        require(kinds == {str} or all(a < b for a, b in pairwise(self.cuts)), "the cuts must rise")
         return self
 
 
@@ -107,8 +64,8 @@ class OrderedCuts(Cuts):
     @model_validator(mode="after")
     def _rises(self) -> Self:
         for cut in self.cuts:
-            _require(cut in self.order, f"the cut {cut!r} is not in `order`")
-        _require(self.cuts == sorted(self.cuts, key=self.order.index), "the cuts must rise")
+            require(cut in self.order, f"the cut {cut!r} is not in `order`")
+        require(self.cuts == sorted(self.cuts, key=self.order.index), "the cuts must rise")
         return self
 
 
@@ -127,7 +84,7 @@ class EqualWidth(Model):
     @model_validator(mode="after")
     def _has_bounds(self) -> Self:
         given = {self.vmin is not None, self.vmax is not None, self.range == "manual"}
-        _require(len(given) == 1, 'vmin, vmax and range = "manual" go together')
+        require(len(given) == 1, 'vmin, vmax and range = "manual" go together')
         return self
 
 
@@ -150,7 +107,7 @@ class Group(Model):
 
     @model_validator(mode="after")
     def _matches_something(self) -> Self:
-        _require(self.values or self.pattern, "a group needs `values` or a `pattern`")
+        require(self.values or self.pattern, "a group needs `values` or a `pattern`")
         try:
             compiled(self.pattern or "")
         except re.error as error:
@@ -174,7 +131,7 @@ class ValueGroups(Model):
 
     @model_validator(mode="after")
     def _labels_differ(self) -> Self:
-        _distinct(self.labels)
+        distinct(self.labels)
         return self
 
 
@@ -218,7 +175,7 @@ class Biordinal(Ordered):
 
 class Custom(Model):
     kind: Literal["custom"]
-    attributes: Annotated[list[str], AfterValidator(_distinct)]
+    attributes: Annotated[list[str], AfterValidator(distinct)]
     rows: dict[str, list[str]]
     """For each bin, its attributes."""
 
@@ -247,6 +204,14 @@ class Origin(Model):
     value_type: ValueType | None = None
     date_order: Literal["dmy", "mdy"] | None = None
     unit: str | None = None
+    first_year: Annotated[int, Field(ge=1, le=9900)] | None = None
+    separator: Annotated[str, Field(min_length=1)] | None = None
+
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        """A stored pickle may lack the keys that were added since."""
+        super().__setstate__(state)
+        for key in type(self).model_fields:
+            vars(self).setdefault(key, None)
 
     @property
     def place(self) -> str | int:
@@ -254,8 +219,8 @@ class Origin(Model):
 
     @model_validator(mode="after")
     def _has_one_place(self) -> Self:
-        _require((self.name is None) != (self.index is None), "give either `name` or `index`")
-        _require(self.kind == "column" or self.index is None, "a predicate is given by `name`")
+        require((self.name is None) != (self.index is None), "give either `name` or `index`")
+        require(self.kind == "column" or self.index is None, "a predicate is given by `name`")
         return self
 
 
@@ -267,7 +232,7 @@ class Range(Model):
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
         bounded = self.low is not None or self.to is not None
-        _require(self.value is None or not bounded, "give either `value`, or `from` and `to`")
+        require(self.value is None or not bounded, "give either `value`, or `from` and `to`")
         return self
 
 
@@ -312,24 +277,22 @@ class Attribute(Model):
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         entries = {isinstance(entry, str) for entry in self.restrict_to or []}
-        _require(
+        require(
             entries <= {self.value_type == "string"},
             "restrict_to takes text for a source of text, and { value = … } or { from = …, "
             'to = … } for one whose value_type is "number" or "date"',
         )
-        _require(
-            self.source.unit is None or self.value_type == "number", "only numbers have a unit"
-        )
+        require(self.source.unit is None or self.value_type == "number", "only numbers have a unit")
         if self.membership:
             alone = not self.discretizer and not self.scale and self.value_type == "number"
-            _require(alone, "`membership` takes numbers, and no `discretizer` or `scale`")
+            require(alone, "`membership` takes numbers, and no `discretizer` or `scale`")
         elif self.include:
-            _require(self.discretizer and self.scale, "needs a `discretizer` and a `scale`")
+            require(self.discretizer and self.scale, "needs a `discretizer` and a `scale`")
             self._check_discretizer()
             self._check_scale()
             for _, field, style, flag in Formatter().parse(self.formal_attribute_format or ""):
-                _require(field is None or field in PLACEHOLDERS, _no_placeholder(field))
-                _require(not style and not flag, "a placeholder takes no : or !")
+                require(field is None or field in PLACEHOLDERS, _no_placeholder(field))
+                require(not style and not flag, "a placeholder takes no : or !")
         return self
 
     def _check_discretizer(self) -> None:
@@ -341,8 +304,8 @@ class Attribute(Model):
             allowed = ["number", "date"]
         else:
             allowed = ["string", "number", "date"] if kind == "free_per_value" else ["string"]
-        _require(self.value_type in allowed, f"{kind} cannot take a {self.value_type}")
-        _require(
+        require(self.value_type in allowed, f"{kind} cannot take a {self.value_type}")
+        require(
             isinstance(self.discretizer, ByValue | DatePart)
             or (self.declared_domain is None and not self.value_labels),
             f"{kind} takes no declared_domain and no value_labels",
@@ -352,14 +315,17 @@ class Attribute(Model):
         if not isinstance(self.scale, Ordered):
             return
         if self.has_cuts:
-            _require(self.scale.order is None, "cuts have their own order; remove the scale's")
+            require(self.scale.order is None, "cuts have their own order; remove the scale's")
         elif self.value_type == "string":
-            _require(self.scale.order is not None, "the scale needs the `order` of the values")
+            # Fitting lists text by the alphabet, which is no order that anybody meant.
+            listed = list(map(str, self.declared_domain or []))
+            is_meant = self.scale.order is not None or listed != sorted(listed, key=natural_order)
+            require(is_meant, "the scale needs the `order` of the values")
         passes = getattr(self.discretizer, "unmatched", None) == "passthrough"
-        _require(not passes, "values that pass through have no place in an order")
+        require(not passes, "values that pass through have no place in an order")
         if self.has_cuts and isinstance(self.scale, Ordinal):
             only = "strict" if self.scale.direction == "le" else "inclusive"
-            _require(self.scale.boundary in (None, only), f"over cuts the boundary is {only}")
+            require(self.scale.boundary in (None, only), f"over cuts the boundary is {only}")
 
 
 def _no_placeholder(field: str | None) -> str:
@@ -373,7 +339,7 @@ class ObjectKey(Model):
     @model_validator(mode="after")
     def _has_a_column(self) -> Self:
         given = self.column is not None
-        _require(given == (self.mode == "column"), 'mode = "column" and `column` go together')
+        require(given == (self.mode == "column"), 'mode = "column" and `column` go together')
         return self
 
 
@@ -389,7 +355,7 @@ class Roles(Model):
     @model_validator(mode="after")
     def _differ(self) -> Self:
         alike = len(set(map(type, self.places))) == 1
-        _require(alike and len(set(self.places)) == 3, "give three indices or three names")
+        require(alike and len(set(self.places)) == 3, "give three indices or three names")
         return self
 
 
@@ -417,7 +383,7 @@ class Binding(Model):
         for key in {"wide": ["ordering", "columns"], "triple": ["object_key"]}.get(
             self.shape or "", []
         ):
-            _require(getattr(self, key) is None, f"a {self.shape} table takes no `{key}`")
+            require(getattr(self, key) is None, f"a {self.shape} table takes no `{key}`")
         return self
 
 
@@ -479,10 +445,10 @@ class Spec(Model):
     @model_validator(mode="after")
     def _attributes_fit(self) -> Self:
         for name, times in Counter(attribute.name for attribute in self.attribute).items():
-            _require(times == 1, f"two attributes are named {name!r}")
+            require(times == 1, f"two attributes are named {name!r}")
         wrong = {"wide": "predicate", "triple": "column"}.get(self.binding.shape or "")
         for attribute in self.attribute:
-            _require(
+            require(
                 attribute.source.kind != wrong,
                 f"attribute {attribute.name!r}, source: this shape of table has no {wrong}",
             )
@@ -493,36 +459,3 @@ class Spec(Model):
         return f"<Spec: scales {counted(included, 'column')}>"
 
     __str__ = __repr__
-
-
-AnyModel = TypeVar("AnyModel", bound=Model)
-
-
-def validated(kind: type[AnyModel], data: Mapping[str, Any], where: str = "") -> AnyModel:
-    """The model of this data, or an InputError that names the key at fault."""
-    try:
-        return kind.model_validate(data)
-    except ValidationError as error:
-        # A misspelt key is the cause of the missing one, and of a union's, the deepest says most.
-        worst = max(error.errors(), key=lambda e: (e["type"] == "extra_forbidden", len(e["loc"])))
-        problem = {"extra_forbidden": "there is no such key", "missing": "this key is needed"}.get(
-            worst["type"], worst["msg"].removeprefix("Value error, ")
-        )
-        keys = _keys(worst["loc"], data, last=worst["type"] == "missing")
-        place = ", ".join(filter(None, [where, keys]))
-        raise InputError(f"{place}: {problem}" if place else problem) from None
-
-
-def _keys(location: Iterable[str | int], data: Any, last: bool) -> str:
-    """The steps of a location that are in the data; Pydantic adds the names of union members."""
-    steps, spelled = list(location), ""
-    for step in steps:
-        if isinstance(data, list) and isinstance(step, int):
-            data = data[step]
-            named = isinstance(data, Mapping) and "name" in data
-            spelled += f" {data['name']!r}, " if named else f"[{step}]"
-        elif isinstance(data, Mapping) and step in data:
-            data = data[step]
-            spelled += f".{step}"
-    spelled += f".{steps[-1]}" if last else ""
-    return spelled.replace(", .", ", ").strip("., ")

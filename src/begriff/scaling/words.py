@@ -1,8 +1,9 @@
-"""How people spell things in a table. This needs no Polars, so that a cross table is read fast."""
+"""How people spell things in a table."""
 
 import re
 import unicodedata
-from collections.abc import Set
+from collections.abc import Sequence, Set
+from typing import Any
 
 from begriff.core.matrices import CROSSES, NO, TICKS, YES
 
@@ -19,18 +20,94 @@ ALL_YES = _YES | frozenset(_PAIRS)
 ALL_NO = _NO | frozenset(_PAIRS.values())
 
 # Terminal colours, control characters other than spaces, and marks of no width.
-INVISIBLE = r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]"
+_INVISIBLE = r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]"
 _NUMBERING = re.compile(r"|unnamed: 0|index|no\.?|nr\.?|#")
 _NAMING = re.compile(f"{_NUMBERING.pattern}|id|key|name|title|label|object")
-_IDENTIFYING = re.compile(r"(?i:(.*[ _.-])?(id|key|uuid))|.*[a-z](Id|ID)")
+_NUMBERED = "order|invoice|receipt|customer|client|account|serial|ticket|phone|item|product|part"
+_IDENTIFYING = re.compile(
+    rf"(?i:(.*[ _.-])?(id|key|uuid|sku|({_NUMBERED})[ _.-]?(no\.?|nr\.?|num|number)))"
+    "|.*[a-z](Id|ID)"
+)
+_DIGITS = re.compile("([0-9]{1,18})")
 _DATING = re.compile(r"(?i)(.*[ _-])?(date|datum|dob|born|when)|date[ _-].*")
+# The usual answers of a survey, from low to high. Words that share a rung have | between them.
+_LADDERS = [
+    *(
+        f"strongly {low}|very {low}|extremely {low}|completely {low}, {low}, "
+        f"somewhat {low}, slightly {low}, "
+        f"neutral|undecided|neither|neither {high} nor {low}|neither {low} nor {high}, "
+        f"slightly {high}, somewhat {high}, {high}, strongly {high}|very {high}, "
+        f"extremely {high}|completely {high}"
+        for low, high in [
+            ("disagree", "agree"),
+            ("dissatisfied", "satisfied"),
+            ("unlikely", "likely"),
+            ("unimportant", "important"),
+        ]
+    ),
+    "never, rarely|seldom, occasionally, sometimes, often|frequently, very often|usually, always",
+    "never, yearly, monthly, weekly, daily",
+    "very poor|very bad, poor|bad, fair|average|neutral, good, very good, excellent",
+    "very low, low, medium|moderate, high, very high",
+]
+_RUNGS = [
+    {word: rung for rung, words in enumerate(ladder.split(", ")) for word in words.split("|")}
+    for ladder in _LADDERS
+]
+_ITEM = re.compile(r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|([^,\s][^,]*)""")
+_LIST = re.compile(r"""\[(['"].*['"])?\]|\(['"].*['"],?\)|\{['"][^:]*['"]\}""")
 
 
 def tidy(text: str) -> str:
     """The text without stray spaces or line breaks, and with its accents composed."""
     if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", re.sub(INVISIBLE, "", text))
+        text = unicodedata.normalize("NFC", re.sub(_INVISIBLE, "", text))
     return " ".join(text.split())
+
+
+def are_tidy(texts: Sequence[str]) -> bool:
+    """A quick test of many texts at once, which may say no where `tidy` would change nothing."""
+    joined = "|".join(["", *texts, ""])
+    spaced = " " in joined and ("  " in joined or " |" in joined or "| " in joined)
+    return not spaced and joined.isprintable() and unicodedata.is_normalized("NFC", joined)
+
+
+def is_list(text: str) -> bool:
+    """Is this a list of texts as Python or JSON writes it?"""
+    return bool(_LIST.fullmatch(text))
+
+
+def items(text: str, separator: str) -> list[str]:
+    """What a cell lists, each item once. A blank cell stays one blank, so that it is missing.
+
+    >>> items("tea; milk;", ";"), items("['tea', 'milk, hot']", ",")
+    (['tea', 'milk'], ['tea', 'milk, hot'])
+    """
+    if separator == "," and (is_list(text) or re.fullmatch(r"\[[-0-9., ]*\]", text)):
+        found = list(map("".join, _ITEM.findall(text[1:-1])))
+    else:
+        found = text.split(separator)
+    return list(dict.fromkeys(filter(None, map(str.strip, found)))) if text else [""]
+
+
+def ranked(answers: Sequence[str]) -> list[str] | None:
+    """The answers from low to high, if they are rungs of one of the usual ladders.
+
+    >>> ranked(["Agree", "Neutral", "Strongly disagree"])
+    ['Strongly disagree', 'Neutral', 'Agree']
+    """
+    words = {answer.lower().removesuffix("."): answer for answer in answers[:10]}
+    for rungs in _RUNGS:
+        if words.keys() <= rungs.keys() and len({rungs[w] for w in words}) == len(answers) > 1:
+            return [words[word] for word in sorted(words, key=rungs.__getitem__)]
+    return None
+
+
+def natural_order(text: str) -> tuple[list[Any], str]:
+    """A sort key under which "9th" comes before "10th"."""
+    runs: list[Any] = _DIGITS.split(text.casefold())
+    runs[1::2] = map(int, runs[1::2])
+    return runs, text
 
 
 def are_marks(words: Set[str]) -> bool:

@@ -76,6 +76,18 @@ def test_slices_resume_where_they_stopped(basis, monkeypatch):
     assert bg.association_rules(context, 1, 0.5, basis)[:] == whole
 
 
+@pytest.mark.parametrize("basis", ["luxenburger", "min-max", "all"])
+def test_limits_on_lift_and_on_the_conclusion(basis):
+    context, wanted = bg.examples.load("datastores"), {"sql", "sharding"}
+    every = bg.association_rules(context, 2, 0.5, basis)
+    some = bg.association_rules(context, 2, 0.5, basis, min_lift=1.5, attributes=wanted)
+    assert list(some) == [r for r in every[:] if r.lift >= 1.5 and wanted & set(r.conclusion)]
+    assert len(some) > 0
+    assert min(bg.association_rules(context, 2, 0.5, basis, min_lift=1.5).lifts) == 1.5
+    with pytest.raises(bg.InputError, match="min_lift is nan"):
+        bg.association_rules(context, 2, 0.5, min_lift=float("nan"))
+
+
 def test_the_confidence_boundary_is_exact():
     context = bg.Context.from_sets([["p", "q"]] * 7 + [["p"]] * 18)
     assert "p -> q" in map(str, bg.association_rules(context, 1, 0.28))

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 import begriff as bg
 from begriff.core import memory
-from begriff.implications import hitting
+from begriff.implications import essential, hitting
+from begriff.implications.canonical import count_canonical
 from begriff.implications.coding import Coding
 from begriff.implications.kernel import known, pseudo_intents
 from begriff.implications.kernel.table import new_table
@@ -241,6 +242,34 @@ def test_a_threshold_on_wide_sparse_data_keeps_just_the_frequent_rules(basis, le
     context = random_context((150, 140), 0.03)
     whole = basis(context)
     assert pairs(basis(context, least)) == pairs(whole.take(whole.supports >= least)) != set()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_sparse_table_is_searched_without_its_idle_columns(seed, monkeypatch):
+    matrix = np.random.default_rng(seed).random((400, 60)) < 0.04
+    matrix[:, 1] |= matrix[:, 2] & matrix[:, 3:9].any(axis=1)
+    context, background = bg.Context(matrix), ["2, 3 -> 1", "50, 51 -> 50"]
+
+    def results():
+        direct = bg.proper_premises(context, 2)
+        assert bg.implications.iter_proper_premises(context, 2).count() == len(direct)
+        canonical = bg.canonical_basis(context, 2, background=background)
+        assert count_canonical(context, 2, None, background=background) == len(canonical) > 0
+        return set(direct), set(canonical)
+
+    expected = results()
+    monkeypatch.setattr(memory, "SMALL", 0)
+    monkeypatch.setattr(essential, "_CONCEPT_COST", 1)
+    assert essential.thinned(context, 2, 1).crosses < context.crosses
+    assert results() == expected
+
+
+@given(oracle.matrices(10, 6), st.integers(1, 3))
+def test_an_essential_intent_has_a_smaller_generator(matrix, least):
+    concepts, closures = bg.concepts(bg.Context(matrix), least), by.closures(matrix)
+    reached = {closure for members, closure in closures.items() if members != closure}
+    expected = [oracle.positions(concept.intent) in reached for concept in concepts]
+    assert essential.are_essential(concepts.intents()).tolist() == expected
 
 
 def test_proper_premises_do_not_visit_the_concepts():

@@ -40,6 +40,10 @@ def test_rules_and_itemsets(cli):
     lines = cli("rules", STORES, "--min-support", "50%", "--min-confidence", "80%").stdout
     expected = list(map(str, bg.association_rules(context, 6, 0.8)))
     assert [line.split("  [")[0] for line in lines.splitlines()] == expected != []
+    limits = "--min-support", 3, "--min-confidence", 0.5, "--min-lift", 1.1, "--attribute", "sql"
+    lines = cli("rules", STORES, *limits, "--sort", "lift").stdout.splitlines()
+    lifts = bg.association_rules(context, 3, 0.5, min_lift=1.1, attributes="sql").lifts
+    assert [line.split()[-1] for line in lines] == [f"{x:.4g}]" for x in sorted(lifts)[::-1]] != []
     counted = cli("itemsets", STORES, "--min-support", 6, "--maximal", "--count").stdout
     assert int(counted) == len(bg.implications.maximal_itemsets(context, 6))
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import begriff as bg
 from begriff.core.progress import watched_by
+from begriff.core.sets import Sets
 from begriff.implications import Exploration, holds, table_expert
 
 from . import definitions as by
@@ -41,6 +42,13 @@ def test_an_expert_who_tells_as_little_as_possible(matrix, random):
     for name in done.context:
         known = set(done.context[name])
         assert known <= set(hidden[name]) <= known.union(done.unknown.get(name, ()))
+
+
+def test_a_large_sparse_table_is_never_made_dense():
+    size = 50_000
+    diagonal = Sets(np.arange(size + 1), np.arange(size, dtype=np.int32), size)
+    question = Exploration(bg.Context(diagonal)).question
+    assert (question.premise, question.support) == ((str(size - 2), str(size - 1)), 0)
 
 
 def test_more_attributes_than_a_word_holds():

@@ -13,6 +13,7 @@ FORMATS = ["txt", "csv", "json", "parquet", "txt.gz"]
 NAMES = ["a, b", '5" disk', "=1+1", "x -> y", "{z}", " é\n", "premise", "conclusion", "#", ""]
 NAMES += ["e\u0301", "a   b\xa0\u200b", "x [Lift 2]"]
 AWKWARD = bg.Context(np.random.default_rng(0).random((9, 13)) < 0.6, attributes=NAMES)
+JSON = '{"format": "begriff-rules", "version": 1, "rules": [%s]}'
 
 
 def unordered(rules):
@@ -83,6 +84,7 @@ def test_no_cell_starts_a_formula(tmp_path):
     [
         "# mine\r\nä, b -> c\r\n\r\n".encode("utf-16"),
         "\ufeffä,b→c".encode(),
+        '```\npremise,conclusion\n"ä, b",c\n```\n'.encode(),
         "My rules;;\n\nConclusion; Premise ;note\nc;ä, b;\n;;\n".encode(),
         'premise,conclusion\r\n"ä, b",c\r\n'.encode("cp1252"),
         "a\u0308,\xa0b\u200b -> c\xa0[support\xa02]".encode(),
@@ -104,6 +106,11 @@ def test_files_as_people_save_them(content, tmp_path):
         ("a -> b [support 2, confidence 0.5]", "a confidence up to 1 and a lift, unlike a -> b"),
         ("premise,conclusion\na,b\n,c\n", "line 3: the premise is blank"),
         ("premise,conclusion\na,\nb,c\n", "line 2: the conclusion is blank"),
+        (f"premise,conclusion,support\na,b,{'2' * 50}", "is not a count of objects"),
+        (JSON % '{"premise": [], "conclusion": ["a"], "support": 2.5}', "2.5 is not a count"),
+        (JSON % '{"premise": "a", "conclusion": ["b"]}', "must be lists of names"),
+        ((JSON % "").replace("{", '{"attributes": 999999999999, '), "must be a list of names"),
+        ("a -> b [support 1] more", "only a # comment may follow"),
         ("a <-> b", "write an equivalence as two rules"),
         ("a<=>b", "write an equivalence as two rules"),
         ("a -> b [confidence 0.5]", "should read like"),
@@ -117,6 +124,27 @@ def test_a_broken_file_is_explained(content, message, tmp_path):
     (tmp_path / "rules").write_text(content)
     with pytest.raises(bg.InputError, match=message):
         bg.read_rules(tmp_path / "rules")
+
+
+def test_parquet_from_another_program(tmp_path):
+    path, sides = tmp_path / "rules.parquet", {"premise": [[2, 1], []], "conclusion": [[3, 1], [2]]}
+    pl.DataFrame(sides).write_parquet(path)
+    assert bg.read_rules(path, [1, 2, 3])[:] == [
+        (("1", "2"), ("3",), None),
+        ((), ("2",), None),
+    ]
+    with pytest.raises(bg.InputError, match="no attribute is named '3'"):
+        bg.read_rules(path, [1, 2])
+    for wrong in {"premise": ["a", "b"]}, {"premise": [[1], None]}, {"support": ["many", "few"]}:
+        pl.DataFrame(sides | wrong).write_parquet(path)
+        with pytest.raises(bg.InputError, match=r"lists of names|missing or wrong"):
+            bg.read_rules(path)
+
+
+def test_generators_are_numbered_as_in_the_whole_table(tmp_path):
+    context = bg.Context.from_sets([["a"], ["b"], ["b", "c"]])
+    bg.write(bg.implications.minimal_generators(context, ["b", "c"]), tmp_path / "found.dat")
+    assert (tmp_path / "found.dat").read_text() == "3\n"
 
 
 def test_a_rule_with_exceptions_is_not_taken_for_an_implication():

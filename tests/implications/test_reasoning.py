@@ -63,11 +63,16 @@ def test_an_attribute_too_rare_for_any_rule_implies_nothing():
         assert len(list(basis.closed_sets())) == 8
 
 
+def test_a_step_that_only_a_spare_step_needs_is_spare_too():
+    rules = Implications(["a -> x", "a -> b", "x -> y", "b -> c", "c -> y, z"])
+    assert list(map(str, rules.derivation("a -> y, z"))) == ["a -> b", "b -> c", "c -> y, z"]
+
+
 def test_a_long_chain():
-    chain = Implications([f"a{k} -> a{k + 1}" for k in reversed(range(200))])
-    assert len(chain.closure("a0")) == 201
-    assert [step.premise for step in chain.derivation("a5 -> a150")] == [
-        (f"a{k}",) for k in range(5, 150)
+    chain = Implications([f"a{k} -> a{k + 1}" for k in reversed(range(2000))])
+    assert len(chain.closure("a0")) == 2001
+    assert [step.premise for step in chain.derivation("a5 -> a1500")] == [
+        (f"a{k}",) for k in range(5, 1500)
     ]
 
 
@@ -87,7 +92,13 @@ def test_ways_to_type_a_rule(text):
     assert Implications(text)[:] == [Implication(("a", "b"), ("c",))]
 
 
-@given(st.lists(st.text('ab ,"\\{}#->=[]→∅\n\t\x85\u2028') | st.just("[support 1]"), unique=True))
+@given(
+    st.lists(
+        st.text('ab ,"\\{}#->=[]→∅\n\t\x85\u2028')
+        | st.sampled_from(["[support 1]", "1 < 2 > a", "Rule 1: {a"]),
+        unique=True,
+    )
+)
 def test_any_name_survives_being_spelled(names):
     rule = Implication(tuple(names[:2]), tuple(names[2:]))
     assert Implications(str(rule))[:] == [rule]
@@ -101,6 +112,9 @@ def test_any_name_survives_being_spelled(names):
         ("a ->", "nothing follows the arrow"),
         ('5" disk -> b', "quotes"),
         ("a -> b [support many]", "should read like"),
+        ("Rule 1: {a, b} -> {c}", "with no number"),
+        ("1 < 5 > a b ==> c;", "with no number"),
+        ("{a, b -> c", "the braces in '{a' do not match"),
     ],
 )
 def test_a_mistyped_rule_is_explained(text, message):

@@ -88,6 +88,13 @@ def test_thousands_of_objects_lose_no_digit(seed, turned):
 
 
 @pytest.mark.parametrize("extensional", [False, True])
+def test_a_tall_table_is_regrouped_and_sampled(extensional, monkeypatch):
+    monkeypatch.setattr(survey, "_TALL", 1000)
+    matrix = np.random.default_rng(0).random((17_000, 6)) < [0.001, 0.1, 0.5, 0.9, 0.998, 0.999]
+    check_exactly(matrix, extensional)
+
+
+@pytest.mark.parametrize("extensional", [False, True])
 def test_a_sparse_table_with_many_covers(extensional):
     check_exactly(np.random.default_rng(1).random((150, 600)) < 0.012, extensional)
 

@@ -67,6 +67,11 @@ def test_swaps_keep_both_margins(matrix):
     assert all((after.sum(axis) == matrix.sum(axis)).all() for axis in (0, 1))
 
 
+def test_a_seed_keeps_giving_the_same_swaps():
+    after = bg.random.swapped(bg.random.bernoulli(5, 6, 0.5, seed=1), seed=2)
+    assert ["".join(after[name]) for name in after] == ["245", "145", "01", "0345", "125"]
+
+
 def test_swaps_reach_every_context_equally_often():
     # Five contexts have these margins, and some allow more swaps than others.
     context, random = bg.Context([[1, 1, 0], [0, 0, 1], [1, 0, 0]]), np.random.default_rng(0)

@@ -1,8 +1,10 @@
 """Reading implications and association rules from text, CSV, JSON and Parquet."""
 
+import gc
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache, partial
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
@@ -56,7 +58,7 @@ def read_rules(path: PathLike, attributes: Attributes = None) -> Implications | 
     Rules that have a confidence come back as association rules, and others as implications.
     Text and CSV know only the attributes that they mention; `attributes` gives the whole list.
     """
-    with naming(path):
+    with naming(path), _no_collecting():
         try:
             return _rules(*_read(Input.load(path), attributes))
         except InputError:
@@ -71,6 +73,18 @@ def read_implications(path: PathLike, attributes: Attributes = None) -> Implicat
         return as_implications(read_rules(path, attributes))
 
 
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """A rule is a few small containers. Searching those for cycles takes longer than parsing."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def _read(file: Input, attributes: Attributes) -> tuple[Mapping[str, Any], _Columns]:
     if file.content[:4] == b"PAR1":
         return _parquet(file, attributes)
@@ -82,9 +96,15 @@ def _read(file: Input, attributes: Attributes) -> tuple[Mapping[str, Any], _Colu
         rows = list(_csv_rows(file))
     else:
         rows = parse_rules(map(tidy, file.text.split("\n")))
-    sides = sides_of(rows, head.get("attributes") if attributes is None else attributes)
+    sides = sides_of(rows, _attributes(head, attributes))
     supports, confidences, lifts = (np.array([row[k] for row in rows], float) for k in (2, 3, 4))
     return head, _Columns(*sides, supports, confidences, lifts)
+
+
+def _attributes(head: Mapping[str, Any], given: Attributes) -> Attributes:
+    if not isinstance(head.get("attributes", []), list):
+        raise InputError("the attributes must be a list of names")
+    return head.get("attributes") if given is None else given
 
 
 def _json_row(rule: dict[str, Any]) -> Any:
@@ -107,7 +127,7 @@ def _parquet(file: Input, attributes: Attributes) -> tuple[Mapping[str, Any], _C
     try:
         sides = pl.concat([frame[side].cast(pl.List(pl.String)) for side in _SIDES])
         measures = frame.select(
-            pl.col(name).cast(float) if name in frame else pl.lit(None, float).alias(name)
+            pl.col(name).cast(float) if name in frame else pl.lit(None, pl.Float64).alias(name)
             for name in _MEASURES
         )
     except pl.exceptions.PolarsError as error:
@@ -116,7 +136,7 @@ def _parquet(file: Input, attributes: Attributes) -> tuple[Mapping[str, Any], _C
     members = sides.filter(sizes > 0).explode()
     if sides.has_nulls() or members.has_nulls():
         raise InputError(_NOT_LISTS)
-    attributes = head.get("attributes") if attributes is None else attributes
+    attributes = _attributes(head, attributes)
     names = Names(
         members.unique(maintain_order=True) if attributes is None else attributes, "attribute"
     )
@@ -144,10 +164,10 @@ def _csv_rows(file: Input) -> Iterator[Any]:
         assert record is not None
         line, cells = record
         try:
-            if len(cells) <= max(places) or tidy("".join(cells[len(titles) :])):
-                raise InputError(f"this row has {len(cells)} cells, and the header {len(titles)}")
-            if following is None and not tidy(cells[places[1]]):
+            if following is None and not tidy("".join(cells[places[1] :][:1])):
                 notice(f"line {line} has no conclusion, and is left out as a total or a note")
+            elif len(cells) <= max(places) or tidy("".join(cells[len(titles) :])):
+                raise InputError(f"this row has {len(cells)} cells, and the header {len(titles)}")
             elif tidy(cells[0]) != repeat[0] or list(map(tidy, cells)) != repeat:
                 cells.append("")  # for the columns that are absent
                 yield tuple(

@@ -59,8 +59,7 @@ class Evidence:
         return self._everything & ~(self.added[name].has | self.added[name].lacks)
 
     def unrefuted(self, premise: int) -> tuple[int, int]:
-        """The further attributes that no object with the premise is known to lack, and the mask
-        of these objects."""
+        """What no object with the premise is known to lack, besides it; and these objects."""
         extent = (1 << len(self._table) + len(self.added)) - 1
         for attribute in members(premise):
             extent &= self._column(attribute)
@@ -95,6 +94,9 @@ def _mask(positions: Ints, width: int) -> int:
 
 
 def members(mask: int) -> Iterator[int]:
-    while mask:
-        yield (mask & -mask).bit_length() - 1
-        mask &= mask - 1
+    """The places of the set bits, rising."""
+    digits = bin(mask)[:1:-1]
+    place = digits.find("1")
+    while place >= 0:
+        yield place
+        place = digits.find("1", place + 1)

@@ -15,8 +15,8 @@ from begriff.core.support import Support, support_count
 from begriff.implications.coding import spelled
 from begriff.implications.gathering import guarded
 from begriff.implications.kernel.found import Found
-from begriff.implications.kernel.lists import Lists
-from begriff.implications.kernel.subsets import generators
+from begriff.implications.kernel.lists import as_lists
+from begriff.implications.kernel.subsets import Iceberg, generators
 from begriff.order.lattice import Lattice, concept_lattice
 
 if TYPE_CHECKING:
@@ -111,8 +111,8 @@ def count_from(supports: Positions, thresholds: Positions | int) -> Longs:
 def all_itemsets(lattice: Lattice) -> Itemsets:
     """An itemset belongs to the highest concept whose intent holds it, and has its support."""
     context, intents, upper = lattice.context, lattice.intents(), lattice.upper
-    order = Lists(intents.starts, intents.items), Lists(upper.starts, upper.items)
     faces = np.empty(int(upper.sizes().max(initial=0)), np.int64)
+    order = Iceberg(as_lists(intents), as_lists(upper), lattice.supports, faces)
 
     def search(threshold: int) -> Iterator[Found]:
         stop = int(count_from(lattice.supports, threshold))
@@ -122,8 +122,9 @@ def all_itemsets(lattice: Lattice) -> Itemsets:
         yield Found((sizes[:0], intents.items[:0], supports[:0]), 0.0, 1 << longest)
         items, concept, gone = np.empty(SLICE * longest, np.int32), 0, 0
         while concept < stop:
-            arguments = faces, stop, concept, gone, SLICE, sizes, items, supports, lattice.supports
-            count, concept, gone = generators(*order, *arguments)
+            count, concept, gone = generators(
+                order, stop, concept, gone, SLICE, sizes, items, supports
+            )
             found = sizes[:count], items[: sizes[:count].sum()], supports[:count]
             yield Found(tuple(array.copy() for array in found), concept / stop)
 

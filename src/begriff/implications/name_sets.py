@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from begriff.core.arrays import Words
-from begriff.core.collection import SHOWN_ROWS, Collection, html_table
+from begriff.core.collection import Collection
 from begriff.core.sets import Sets
 from begriff.implications.coding import Coding
 
@@ -39,7 +39,3 @@ class NameSets(Collection[tuple[str, ...]]):
 
     def _item(self, index: int) -> tuple[str, ...]:
         return self._coding.spell(self._rows[index])
-
-    def _repr_html_(self) -> str:
-        cut = f" (the first {SHOWN_ROWS} shown)" if len(self) > SHOWN_ROWS else ""
-        return html_table(self.summary() + cut, [self.noun], zip(self[:SHOWN_ROWS]))

@@ -118,6 +118,8 @@ def parse_rule(text: str, side: Callable[[str], tuple[str, ...]] = parse_names) 
         raise InputError(f"write an equivalence as two rules, one each way, unlike {text[:80]!r}")
     if _NUMBERED.match(premise):
         raise InputError(f"write a rule as 'a, b -> c', with no number, unlike {text[:80]!r}")
+    if "[" in conclusion and re.search(_BRACKET, masked[len(premise) :]):
+        raise InputError(f"only a # comment may follow the measures in {text[:80]!r}")
     if not conclusion.strip():
         raise InputError(f"nothing follows the arrow in {text[:80]!r}")
     numbers = support and int(support), confidence and float(confidence), lift and float(lift)

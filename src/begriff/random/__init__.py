@@ -1,6 +1,5 @@
 """Random contexts. `seed` is a whole number, a NumPy generator, or None for a fresh draw."""
 
-from begriff.random.models import bernoulli, dirichlet, fixed_density, mixed
-from begriff.random.swaps import swapped
+import lazy_loader
 
-__all__ = ["bernoulli", "dirichlet", "fixed_density", "mixed", "swapped"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -2,11 +2,16 @@
 
 import numpy as np
 
+from begriff.core.arrays import Ints, Longs
 from begriff.core.context import Context, require_context
+from begriff.core.jit import helper, kernel
+from begriff.core.pointers import prefetch
 from begriff.core.progress import Progress
 from begriff.core.sets import Sets
 from begriff.core.support import whole_number
 from begriff.random.seeds import Seed, generator
+
+_PAST = 1 << 32
 
 
 def swapped(context: Context, rounds: int = 50, seed: Seed = None) -> Context:
@@ -21,25 +26,71 @@ def swapped(context: Context, rounds: int = 50, seed: Seed = None) -> Context:
     [2, 2, 1]
     """
     require_context(context)
-    random, (objects, attributes) = generator(seed), context.shape
-    owners, items = context.rows.owners(), context.rows.items.astype(np.int64)
+    random, objects, pairs = generator(seed), len(context), (len(context) + 1) // 2
+    # An odd one out is paired with an empty row, and the kernels look one item past a row's end.
+    starts = np.append(context.rows.starts, context.crosses)
+    items = np.append(context.rows.items, np.int32(0))
+    dealt, tickets = items.copy(), np.empty(len(items), np.int64)
+    seated = np.full(2 * pairs, objects)
     with Progress("Swapping") as progress:
         for done in range(whole_number(rounds, "rounds")):
-            # Seats 2k and 2k + 1 are a pair. A cross is the bits [pair, attribute, which seat].
-            seat_of = random.permutation(objects)
-            seats = seat_of[owners]
-            crosses = np.sort(seats >> 1 << 33 | items << 1 | seats & 1)
-            twins = crosses[1:] >> 1 == crosses[:-1] >> 1
-            alone = np.ones(len(crosses), bool)
-            alone[1:] &= ~twins
-            alone[:-1] &= ~twins
-            dealt = crosses[alone]
-            shuffled = np.sort(
-                dealt & (-1 << 33 | 1) | random.integers(2**32, size=len(dealt)) << 1
-            )
-            crosses[alone] = dealt & ~1 | shuffled & 1
-            owners = np.argsort(seat_of)[crosses >> 33 << 1 | crosses & 1]
-            items = crosses >> 1 & 2**32 - 1
+            seated[random.permutation(objects)] = np.arange(objects)
+            drawn = tickets[: _issue(starts, items, seated, pairs, tickets)]
+            drawn |= random.integers(2**32, size=len(drawn)) << 1
+            drawn.sort()
+            _deal(starts, items, seated, pairs, tickets, dealt)
+            items, dealt = dealt, items
             progress.update(done / rounds)
-    rows = Sets.from_pairs(owners, items, objects, attributes)
+    rows = Sets(starts[:-1], items[:-1], context.shape[1])
     return Context(rows, context.object_names, context.attribute_names)
+
+
+@helper
+def _rows(
+    starts: Longs, items: Ints, seated: Longs, pair: int, pairs: int
+) -> tuple[int, int, int, int]:
+    """Where the two rows of a pair start and end. Seats 2k and 2k + 1 are pair k."""
+    for side in range(2 * (pair + 16 < pairs)):
+        prefetch(starts[seated[2 * pair + 32 + side] :])
+        prefetch(items[starts[seated[2 * pair + 16 + side]] :])
+    left, right = seated[2 * pair], seated[2 * pair + 1]
+    return starts[left], starts[left + 1], starts[right], starts[right + 1]
+
+
+@kernel
+def _issue(starts: Longs, items: Ints, seated: Longs, pairs: int, tickets: Longs) -> int:
+    """A ticket for each attribute that just one of a pair has: the bits [pair, 32 blank, side]."""
+    count = 0
+    for pair in range(pairs):
+        left, left_end, right, right_end = _rows(starts, items, seated, pair, pairs)
+        while left < left_end or right < right_end:
+            ours = items[left] | _PAST * (left == left_end)
+            theirs = items[right] | _PAST * (right == right_end)
+            tickets[count] = pair << 33 | (theirs < ours)
+            count += ours != theirs
+            left += ours <= theirs
+            right += theirs <= ours
+    return count
+
+
+@kernel
+def _deal(
+    starts: Longs, items: Ints, seated: Longs, pairs: int, tickets: Longs, dealt: Ints
+) -> None:
+    """Give those attributes in turn to the sides that the shuffled tickets name."""
+    count = 0
+    for pair in range(pairs):
+        left, left_end, right, right_end = _rows(starts, items, seated, pair, pairs)
+        new_left, new_right = left, right
+        while left < left_end or right < right_end:
+            ours = items[left] | _PAST * (left == left_end)
+            theirs = items[right] | _PAST * (right == right_end)
+            shared, side = ours == theirs, tickets[count] & 1
+            goes_left, goes_right = shared | (side == 0), shared | (side == 1)
+            dealt[new_left if goes_left else new_right] = min(ours, theirs)
+            dealt[new_right if goes_right else new_left] = min(ours, theirs)
+            new_left += goes_left
+            new_right += goes_right
+            count += not shared
+            left += ours <= theirs
+            right += theirs <= ours

@@ -37,15 +37,17 @@ def explore(
         str | None, typer.Option(metavar="FILE", help="Also write the table of all examples.")
     ] = None,
 ) -> None:
-    """Find the rules of a domain by answering questions. FILE has the examples known so far."""
+    """Find the rules of a domain by answering questions.
+
+    FILE has the examples known so far. The rules that you confirm are printed as text, or written
+    to -o FILE.{txt,csv,json,parquet}.
+    """
     from begriff.core.errors import notice
     from begriff.formats.writing import writer_for
 
     if source and attributes:
         raise typer.BadParameter("give a table or --attributes, but not both")
-    if state == "-" or Path(state).resolve() in [
-        Path(p).resolve() for p in (output, examples) if p
-    ]:
+    if state == "-":
         raise typer.BadParameter("--state needs a file of its own")
     writer_for(bg.implications.Implications, output, to)
     if examples:

@@ -48,7 +48,10 @@ def random(
     output: Output = "-",
     to: OutputFormat = None,
 ) -> None:
-    """A random table, to standard output or to -o FILE in any format for tables."""
+    """A random table.
+
+    It is printed as CSV, or written to -o FILE in any format for tables.
+    """
     options = dict(locals())
     import secrets
 

@@ -20,6 +20,10 @@ class Lists(NamedTuple):
     items: Ints
 
 
+def as_lists(sets: Sets) -> Lists:
+    return Lists(sets.starts, sets.items)
+
+
 def split(sets: Sets, parts: Positions, wholes: Positions) -> tuple[Sets, Sets]:
     """The sets at `parts`, and what those at `wholes` have besides. Each holds its part."""
     sizes = sets.sizes()
@@ -27,7 +31,7 @@ def split(sets: Sets, parts: Positions, wholes: Positions) -> tuple[Sets, Sets]:
     memory.require(4 * int(inner[-1] + outer[-1]), "the rules", "set tighter limits")
     left, right = (np.empty(starts[-1] + 1, np.int32) for starts in (inner, outer))
     pairs = np.asarray(parts, np.int64), np.asarray(wholes, np.int64)
-    _split(Lists(sets.starts, sets.items), *pairs, len(parts), left, right)
+    _split(as_lists(sets), *pairs, len(parts), left, right)
     return Sets(inner, left[:-1], sets.width), Sets(outer, right[:-1], sets.width)
 
 
@@ -58,7 +62,7 @@ def without_each(sets: Sets) -> Longs:
     values = np.random.default_rng(0).integers(-(2**63), 2**63, sets.width)
     bits = (2 * len(sets) + 1).bit_length()
     index = _Index(values, np.empty(len(sets), np.int64), np.full(1 << bits, -1, np.int32), bits)
-    lists, found = Lists(sets.starts, sets.items), np.empty(len(sets.items), np.int64)
+    lists, found = as_lists(sets), np.empty(len(sets.items), np.int64)
     _enter(lists, len(sets), index)
     for start in range(0, len(sets), _AT_ONCE):
         _look_up(lists, index, start, min(start + _AT_ONCE, len(sets)), found)

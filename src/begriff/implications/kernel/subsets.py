@@ -22,11 +22,17 @@ class Itemsets(NamedTuple):
     """For each itemset, the highest support of a premise that is still confident of it."""
 
 
+class Iceberg(NamedTuple):
+    intents: Lists
+    upper: Lists
+    supports: Ints
+    faces: Longs
+    """Room for the masks of what one concept adds to each of its upper covers."""
+
+
 @kernel
 def generators(
-    intents: Lists,
-    upper: Lists,
-    faces: Longs,
+    iceberg: Iceberg,
     stop: int,
     concept: int,
     gone: int,
@@ -34,12 +40,9 @@ def generators(
     sizes: Longs,
     items: Ints,
     supports: Longs,
-    support_of: Ints,
 ) -> tuple[int, int, int]:
-    """The subsets of each intent that lie in none of its upper covers, as lists.
-
-    `faces` is room for the masks of what one concept adds to each of its upper covers.
-    """
+    """The subsets of each intent that lie in none of its upper covers, as lists."""
+    intents, upper, faces = iceberg.intents, iceberg.upper, iceberg.faces
     count, covers = 0, -1
     while concept < stop and count < room:
         intent = intents.items[intents.starts[concept] :]
@@ -53,7 +56,7 @@ def generators(
         for cover in range(covers):
             generates &= faces[cover] & kept != 0
         if generates:
-            sizes[count], supports[count] = popcount(kept), support_of[concept]
+            sizes[count], supports[count] = popcount(kept), iceberg.supports[concept]
             count += 1
             while kept:
                 items[0] = intent[lowest_bit(kept)]

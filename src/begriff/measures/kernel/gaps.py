@@ -10,6 +10,8 @@ from begriff.core.derivation import Index, holds
 from begriff.core.jit import helper, routine
 from begriff.core.lanes import LANES, load, or_of, popcounts, spread, store, sum_of
 
+_SAMPLE = 32
+
 
 class Table(NamedTuple):
     """A context seen from one side, and one thread's scratch memory."""
@@ -21,6 +23,8 @@ class Table(NamedTuple):
     columns_cost: int
     """The work of counting by going through one row, and through all columns."""
     bits: Words
+    blocks: Longs
+    """How many blocks of eight words in `bits` have a member, and then where each starts."""
     members: Ints
     others: Ints
     """The others that `count_shared` found; `shared` says how many members have each."""
@@ -38,6 +42,7 @@ def new_table(rows: Index, columns: Index) -> Table:
         row_cost=4 + 2 * len(rows.items) // max(height, 1),
         columns_cost=4 * width + int(by_columns.sum()),
         bits=np.empty(columns.words, np.int64),
+        blocks=np.empty(columns.words // LANES + 2, np.int64),
         members=np.empty(height + 1, np.int32),
         others=np.empty(width + 1, np.int32),
         shared=np.empty(width + 1, np.int32),
@@ -50,6 +55,11 @@ def new_table(rows: Index, columns: Index) -> Table:
 def goes_by_columns(table: Table, size: int, as_bits: bool) -> bool:
     """Whether counting is cheaper by columns. If it is not, the members are listed."""
     if as_bits and size > 64 and table.columns_cost < size * table.row_cost:
+        count = 0
+        for first in range(0, table.columns.words, LANES):
+            table.blocks[1 + count] = first
+            count += (load(table.bits[first:]) != 0) > 0
+        table.blocks[0] = count
         return True
     if as_bits:
         list_bits(table.bits, table.columns.words, table.members)
@@ -64,7 +74,8 @@ def count_shared(table: Table, size: int, by_columns: bool) -> int:
         for other in range(rows.objects):
             place, counts, count = columns.places[other], spread(0), 0
             if place >= 0:
-                for first in range(0, columns.words, LANES):
+                for block in range(table.blocks[0]):
+                    first = table.blocks[1 + block]
                     column = load(columns.bits[place + first :])
                     counts += popcounts(load(table.bits[first:]) & column)
             else:
@@ -90,8 +101,8 @@ def count_shared(table: Table, size: int, by_columns: bool) -> int:
 def narrow_to_gaps(table: Table, size: int, found: int, largest: int) -> int:
     """List the members that may lie in a gap of at most `largest`. Returns how many."""
     columns = table.columns
-    for first in range(0, columns.words, LANES):
-        common = spread(-1 if size > largest else 0)
+    for block in range(table.blocks[0]):
+        first, common = table.blocks[1 + block], spread(-1 if size > largest else 0)
         for position in range(found):
             if 0 < size - table.shared[position] <= largest:
                 place = columns.places[table.others[position]]
@@ -142,13 +153,32 @@ def write_gaps(
 
 
 @routine
-def peel_gaps(table: Table, size: int, gaps: Longs) -> int:
-    """Write the minimal gaps of at most 64 members, 512 others at a step. Returns how many.
+def minimal_gaps(table: Table, size: int, gaps: Longs) -> tuple[int, int]:
+    """Write the minimal gaps of at most 64 members. Returns how many, and the work done.
+
+    Among very many others, the first few often show that each member is a gap by itself.
+    """
+    words, work = table.rows.words, 0
+    for share in (_SAMPLE, 1):
+        some = words // (LANES * share) * LANES
+        if some:
+            count, singles = _peel(table, size, some, gaps), 0
+            work += (count + 2) * size * some // 4
+            for index in range(count):
+                singles += gaps[2 * index] == 1
+            if singles == size or share == 1:
+                return count, work
+    return 0, work
+
+
+@routine
+def _peel(table: Table, size: int, words: int, gaps: Longs) -> int:
+    """The minimal gaps of the others in the first `words`, 512 others at a step.
 
     Among the others that are left, keep those that the first member has, if any, then likewise for
     the second, and so on. That ends at a minimal gap. All others whose gap holds it are then spent.
     """
-    rows, words, lines = table.rows, table.rows.words, table.lines
+    rows, lines = table.rows, table.lines
     for position in range(size):
         member, line = table.members[position], lines[position * words :]
         place = rows.places[member]
@@ -156,6 +186,8 @@ def peel_gaps(table: Table, size: int, gaps: Longs) -> int:
             store(line[first:], load(rows.bits[place + first :]) if place >= 0 else spread(0))
         if place < 0:
             for entry in range(rows.starts[member], rows.starts[member + 1]):
+                if rows.items[entry] >= 64 * words:
+                    break
                 set_bit(line, rows.items[entry])
 
     left, any_left, count = lines[64 * words :], spread(0), 0

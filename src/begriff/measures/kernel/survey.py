@@ -10,8 +10,10 @@ import numpy as np
 
 from begriff.core import memory
 from begriff.core.arrays import Ints, Longs
+from begriff.core.bits import set_bit
+from begriff.core.context import Context
 from begriff.core.derivation import SLICE, find_extent
-from begriff.core.errors import InputError
+from begriff.core.errors import expect
 from begriff.core.jit import helper, kernel, routine
 from begriff.core.progress import Progress
 from begriff.core.support import thread_count
@@ -21,9 +23,9 @@ from begriff.measures.kernel.gaps import (
     Table,
     count_shared,
     goes_by_columns,
+    minimal_gaps,
     narrow_to_gaps,
     new_table,
-    peel_gaps,
     write_gaps,
 )
 from begriff.mining.concepts import Concepts
@@ -37,6 +39,7 @@ gap; and the chance to miss one, divided by the chance to miss the smallest."""
 # Terms that are this many bits smaller than the leading one are left out.
 _PRECISION = 60
 _PIECE = 2048
+_TALL = 1 << 16
 
 
 class _Job(NamedTuple):
@@ -56,11 +59,7 @@ class _Task(NamedTuple):
 
 
 def require_concepts(given: object) -> None:
-    if not isinstance(given, Concepts):
-        raise InputError(
-            f"a collection of concepts is needed, not a {type(given).__name__}; "
-            "bg.concepts and bg.concept_lattice make one"
-        )
+    expect(given, Concepts, "bg.concepts and bg.concept_lattice")
 
 
 def survey(
@@ -73,6 +72,8 @@ def survey(
     """A FINDING for each concept. Its chances are for samples that keep a member with `alpha`."""
     require_concepts(concepts)
     context, intents = concepts.context, concepts.intents()
+    if not extensional:
+        context = _grouped(context)
     sides = context.by_object.index, context.by_attribute.index
     rows, columns = sides[::-1] if extensional else sides
     reach, powers = -1, np.empty(0)
@@ -113,6 +114,20 @@ def survey(
     return findings
 
 
+def _grouped(context: Context) -> Context:
+    """A tall, dense table with like rows side by side, so that an extent fills few blocks."""
+    height, width = context.shape
+    if height < _TALL or 32 * context.crosses < height * width:
+        return context
+    # Like a cached property, this lasts as long as the context does.
+    if "grouped" not in vars(context):
+        ranks = np.argsort(np.argsort(-context.rows.frequencies(), kind="stable"))
+        keys = context.rows.sums(np.where(ranks < 62, 1 << np.minimum(ranks, 62), 0))
+        vars(context)["grouped"] = Context(context.rows.take(np.argsort(keys, kind="stable")))
+    grouped: Context = vars(context)["grouped"]
+    return grouped
+
+
 def _with_room(stack: Stack) -> Stack:
     room = int(stack.state[0]["needed"]) * 3 // 2
     if not room:
@@ -145,9 +160,12 @@ def _find_members(job: _Job, table: Table, concept: int) -> tuple[int, bool, int
     intent, size = job.items[job.starts[concept] :], job.starts[concept + 1] - job.starts[concept]
     if not job.extensional:
         return find_extent(table.columns, intent, size, table.bits, table.members)
+    for word in range(table.columns.words if size > 64 else 0):
+        table.bits[word] = 0
     for position in range(size):
         table.members[position] = intent[position]
-    return size, False, size
+        set_bit(table.bits, intent[position])
+    return size, size > 64, size
 
 
 @routine
@@ -162,10 +180,10 @@ def _begin(job: _Job, table: Table, stack: Stack, concept: int) -> int:
         crosses += rows.starts[member + 1] - rows.starts[member]
 
     if size <= 64 and size * rows.words < 2 * crosses:
-        count = peel_gaps(table, size, stack.gaps)
+        count, cost = minimal_gaps(table, size, stack.gaps)
         for index in range(count):
             delta = min(delta, stack.gaps[2 * index])
-        work += (count + 2) * size * rows.words // 4
+        work += cost
     else:
         found, crosses = count_shared(table, size, by_columns), 0
         for position in range(found):
@@ -174,13 +192,16 @@ def _begin(job: _Job, table: Table, stack: Stack, concept: int) -> int:
                 delta = min(delta, size - table.shared[position])
         work += table.columns_cost if by_columns else 4 * crosses
         if job.reach >= 0:
-            largest, most = delta + job.reach, 1
+            largest = delta + job.reach
+            most = int(found < rows.objects and size <= largest)
             for position in range(found):
-                most += size - table.shared[position] <= largest
-            if by_columns:
+                most += 0 < size - table.shared[position] <= largest
+            if most <= 1:
+                listed = 0  # of a lone gap, only the size matters
+            elif by_columns:
                 listed = narrow_to_gaps(table, size, found, largest)
-            if most * (2 + listed // 64) > stack.room:
-                state.needed = most * (2 + listed // 64)
+            if (most + 1) * (2 + listed // 64) > stack.room:
+                state.needed = (most + 1) * (2 + listed // 64)
                 return work
             count = write_gaps(table, size, found, largest, listed, by_columns, stack.gaps)
             work += count * (listed if by_columns else listed // 64)

@@ -1,0 +1,31 @@
+"""How a command hands over what it has found. Like the commands, this imports nothing heavy."""
+
+from collections.abc import Iterable, Sized
+from pathlib import Path
+
+import typer
+
+import begriff as bg
+
+
+def refuse(mode: str, **options: object) -> None:
+    """An option that would be ignored is a mistake."""
+    for name, value in options.items():
+        if value is not None and value is not False:
+            raise typer.BadParameter(f"--{name.replace('_', '-')} does not go with {mode}")
+
+
+def count_or_write(result: Sized, count: bool, output: str, to: str | None) -> None:
+    if count:
+        print(len(result))
+    else:
+        bg.write(result, output, to)
+
+
+def write_lines(lines: Iterable[str], output: str) -> None:
+    from begriff.core.files import replacing
+
+    if Path(output).suffix.lower() not in ("", ".txt"):
+        raise typer.BadParameter("this answer is text, so name a .txt file", param_hint="--output")
+    with replacing(output) as file:
+        file.writelines(f"{line}\n".encode() for line in lines)

@@ -13,7 +13,7 @@ import typer
 from typer.core import TyperCommand
 
 _READ = ("file", "read_spec", "background", "equivalent", "like", "logic")
-_WRITTEN = ("state", "write_spec", "output", "examples", "object_factors", "factor_attributes")
+_WRITTEN = ("state", "write_spec", "output", "examples", "object_factors", "factor_attributes", "uncovered")
 
 
 class GuardedCommand(TyperCommand):

@@ -1,7 +1,10 @@
 """The entry point: finds the commands, and turns errors into one line and an exit status."""
 
+import atexit
+import gc
 import importlib
 import io
+import os
 import pkgutil
 import sys
 from typing import Annotated
@@ -31,6 +34,11 @@ def _global_options(
 
 
 def main() -> None:
+    # Each of these is some milliseconds of a start that takes a fifth of a second.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for module in pkgutil.iter_modules(commands.__path__):
         importlib.import_module(f"{commands.__name__}.{module.name}")
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -54,9 +54,10 @@ def concepts(
     threads: Threads = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """List or count the concepts: CSV, or -o FILE.{csv,jsonl,parquet,dat}.
+    """List or count the concepts.
 
-    -o FOLDER/ writes Parquet parts; if it is stopped, the same command goes on from there.
+    The output is CSV, or -o FILE.{csv,xlsx,jsonl,parquet,dat}. -o FOLDER/ writes Parquet parts; if
+    it is stopped, the same command goes on from there.
     """
     from begriff.formats.writing import is_folder, writer_for
     from begriff.measures.named import measures_named

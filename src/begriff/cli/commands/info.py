@@ -7,7 +7,7 @@ from begriff.cli.source import reads_context
 @app.command()
 @reads_context
 def info(context: "bg.Context", threads: Threads = None) -> None:
-    """Describe a table: its size, and how many concepts it has at each support."""
+    """A table's size, and its number of concepts at each support."""
     from begriff.mining.overview import overview
 
     for line in overview(context, threads):

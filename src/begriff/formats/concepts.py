@@ -10,8 +10,9 @@ import numpy as np
 from begriff.core.arrays import Floats
 from begriff.core.context import Context
 from begriff.core.errors import notice
+from begriff.core.names import list_column
 from begriff.formats.cells import guarded
-from begriff.formats.frames import write_frames
+from begriff.formats.frames import words, write_frames
 from begriff.formats.lines import Field, Spelling, item_numbers, lines, numbers
 from begriff.formats.writing import Writers
 from begriff.measures.named import measures_named
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 Source = Concepts | ConceptStream
 # With more objects than this, extents would dwarf the rest of a file.
 MOST_OBJECTS_BY_DEFAULT = 1000
+_CLEAR = re.compile(r'(?!\s)[^,"\x00-\x1f]+(?<!\s)')
 
 
 def with_extents(context: Context, asked: bool | None) -> bool:
@@ -57,10 +59,10 @@ def _csv(source: Source, file: BinaryIO, extents: bool | None = None, **options:
 def in_a_cell(names: Sequence[str]) -> Iterator[str]:
     """A name is put in JSON's quotes if it would blur the list, or start a formula."""
     for name in names:
-        unclear = (
-            re.search(r'^\s|^$|\s$|[,"\x00-\x1f]', name) or guarded(name + ", ") != name + ", "
+        is_plain = _CLEAR.fullmatch(name) and (
+            name[0].isalnum() or guarded(name + ", ") == name + ", "
         )
-        yield (json_strings([name])[0] if unclear else name).replace('"', '""')
+        yield name if is_plain else json_strings([name])[0].replace('"', '""')
 
 
 def _json_lines(
@@ -119,9 +121,14 @@ def _parquet(source: Source, file: BinaryIO, extents: bool | None = None, **opti
 
     extents, columns = with_extents(source.context, extents), _Columns(**options)
 
+    attributes = words(source.context.attribute_names)
+    objects = words(source.context.object_names) if extents else None
+
     def frame(part: Concepts) -> "pl.DataFrame":
-        measured = (pl.Series(name, values) for name, values in columns.of(part).items())
-        return part.to_frame(extents).select("support", *measured, pl.exclude("support"))
+        sets = {"intent": list_column(part.intents(), attributes)}
+        if extents:
+            sets["extent"] = list_column(part.extents(), objects)
+        return pl.DataFrame({"support": part.supports.astype(np.int64), **columns.of(part), **sets})
 
     schema = frame(Concepts(source.context, [])).schema
     write_frames(_converted(source, frame, extents, bool(columns.names)), schema, file)

@@ -6,8 +6,20 @@ from concurrent.futures import ThreadPoolExecutor
 from queue import Full, Queue
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from begriff.core.names import Names
+
 if TYPE_CHECKING:
     import polars as pl
+
+# As an Enum, few names are written four times as fast. But all of them go into every row group.
+_FEW_NAMES = 2048
+
+
+def words(names: Names) -> "pl.Series":
+    """The names, in the form that is quickest to write lists of."""
+    import polars as pl
+
+    return names.series.cast(pl.Enum(names.series)) if len(names) <= _FEW_NAMES else names.series
 
 
 def write_frame(frame: "pl.DataFrame", file: BinaryIO) -> None:
@@ -24,6 +36,8 @@ def write_frames(
     """
     import polars as pl
 
+    if pl.List(pl.Enum) in schema.values():
+        options["metadata"] = options.get("metadata", {}) | _as_plain_text(schema)
     handed: Queue[pl.DataFrame | None] = Queue(1)
     sink = _Sink(file)
 
@@ -51,6 +65,16 @@ def write_frames(
     if sink.failure:
         raise sink.failure
     writing.result()
+
+
+def _as_plain_text(schema: Any) -> dict[str, str]:
+    """The metadata that has readers see lists of text, where lists of an Enum are written."""
+    import polars as pl
+
+    plain = {t: pl.List(pl.String) if k == pl.List(pl.Enum) else k for t, k in schema.items()}
+    pl.DataFrame(schema=plain).write_parquet(empty := io.BytesIO())
+    key = "ARROW:schema"
+    return {key: pl.read_parquet_metadata(io.BytesIO(empty.getvalue()))[key]}
 
 
 class _Sink(io.RawIOBase):

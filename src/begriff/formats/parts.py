@@ -1,6 +1,5 @@
 """One Parquet part of a folder: columns of counts, and columns of lists of names."""
 
-import io
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +12,7 @@ from begriff.core.arrays import offsets
 from begriff.core.errors import InputError
 from begriff.core.names import Names, list_column
 from begriff.core.sets import Sets
-from begriff.formats.frames import write_frames
+from begriff.formats.frames import words, write_frames
 
 Schema = dict[str, Names | None]
 """For each column, the names that its sets are made of; None for a column of counts."""
@@ -22,8 +21,6 @@ Table = dict[str, Any]
 
 # A part is closed at about this many names, so that it is easy to hold in memory.
 _NAMES_A_PART = 16 << 20
-# As an Enum, few names are written four times as fast. But all of them go into every row group.
-_FEW_NAMES = 2048
 
 
 @dataclass(frozen=True)
@@ -34,12 +31,12 @@ class PartWriter:
 
     def __call__(self, blocks: Iterable[Any], file: BinaryIO) -> int:
         """Write blocks until the part is full. Returns the number of rows."""
-        words = {title: _words(names) for title, names in self.schema.items() if names is not None}
+        named = {title: words(names) for title, names in self.schema.items() if names is not None}
         rows = 0
 
         def column(title: str, values: Any) -> pl.Series:
-            if title in words:
-                return list_column(values, words[title])
+            if title in named:
+                return list_column(values, named[title])
             return pl.Series(values, dtype=pl.Int64)
 
         def frames() -> Iterator[pl.DataFrame]:
@@ -49,26 +46,14 @@ class PartWriter:
                 for table in self.tables(block):
                     frame = pl.DataFrame({title: column(title, table[title]) for title in table})
                     rows += frame.height
-                    size += sum(len(table[title].items) + frame.height for title in words)
+                    size += sum(len(table[title].items) + frame.height for title in named)
                     yield frame
                 if size >= _NAMES_A_PART:
                     break
 
-        schema = {t: pl.List(words[t].dtype) if t in words else pl.Int64() for t in self.schema}
-        # Readers are to see plain text, and not an Enum.
-        plain = _arrow_schema({t: pl.List(pl.String) if t in words else pl.Int64 for t in schema})
-        write_frames(frames(), schema, file, compression_level=1, metadata={"ARROW:schema": plain})
+        schema = {t: pl.List(named[t].dtype) if t in named else pl.Int64() for t in self.schema}
+        write_frames(frames(), schema, file, compression_level=1)
         return rows
-
-
-def _words(names: Names) -> pl.Series:
-    return names.series.cast(pl.Enum(names.series)) if len(names) <= _FEW_NAMES else names.series
-
-
-def _arrow_schema(schema: dict[str, Any]) -> str:
-    empty = io.BytesIO()
-    pl.DataFrame(schema=schema).write_parquet(empty)
-    return pl.read_parquet_metadata(io.BytesIO(empty.getvalue()))["ARROW:schema"]
 
 
 def read_part(file: Path, schema: Schema) -> Table:

@@ -20,7 +20,7 @@ def survey(shape, timed):
     options = "context.dat", "--min-support", support
     timed.command("concepts --count", "concepts", *options, "--count")
     timed.command("concepts", "concepts", *options, "--no-extents")
-    timed.command("lattice -o .json", "lattice", *options, "--no-extents", "-o", "lattice.json")
+    timed.command("lattice --top 100", "lattice", "context.dat", "--top", 100, "-o", "top.json")
     timed.command("info", "info", "context.dat")
 
 
@@ -66,4 +66,5 @@ def lattices(context, support, timed):
     pairs = [(index * 7 % len(lattice), middle) for index in range(1000)]
     timed("1,000 `join`, `leq`", lambda: [lattice.leq(a, lattice.join(a, b)) for a, b in pairs])
     timed("`up_set`, `down_set`", lambda: (lattice.up_set(middle), lattice.down_set(middle)))
-    timed("`to_networkx`", lambda: lattice.to_networkx(extents=False))
+    top = bg.concept_lattice(context, top=100)
+    timed("100 `to_networkx`", lambda: top.to_networkx(extents=False))

@@ -158,6 +158,16 @@ def test_the_reduced_context_keeps_the_crosses_of_surviving_concepts(matrix, sup
     assert set(reduced.attributes) == {m for _, m in crosses}
 
 
+def test_the_reduced_context_of_a_table_with_rare_and_common_columns():
+    matrix = np.random.default_rng(2).random((6000, 12)) < np.repeat([0.5, 0.004, 0.02], 4)
+    context = bg.Context(matrix)
+    concepts = bg.concepts(context, 4, 3)
+    reduced = bg.reduced_context(context, 4, 3)
+    crosses = {(g, m) for concept in concepts for g in concept.extent for m in concept.intent}
+    assert {(g, m) for g in reduced for m in reduced[g]} == crosses
+    assert len(reduced.attributes) == 12
+
+
 def test_a_task_means_the_same_whatever_its_thread_did_before(monkeypatch):
     monkeypatch.setattr(search, "SHORTEST_SLICE", 2000)
     monkeypatch.setattr(search, "LONGEST_SLICE", 2000)

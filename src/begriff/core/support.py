@@ -28,9 +28,16 @@ def support_count(min_support: Support, objects: int) -> int:
     return math.ceil(exact_share(min_support) * objects)
 
 
-def exact_share(share: float | Fraction) -> Fraction:
+def share(value: float | Fraction, name: str) -> Fraction:
+    """A checked share, as the fraction that was meant."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
+        raise InputError(f"{name} is {value!r}, but must be a share from 0 to 1, such as 0.9")
+    return exact_share(value)
+
+
+def exact_share(value: float | Fraction) -> Fraction:
     """The fraction that was meant: 0.28 is 7/25 and 5 / 6 is five sixths, whatever their bits."""
-    return Fraction(str(share)).limit_denominator(10**9) or Fraction(str(share))
+    return Fraction(str(value)).limit_denominator(10**9) or Fraction(str(value))
 
 
 def whole_number(value: SupportsIndex, name: str, least: int = 0) -> int:

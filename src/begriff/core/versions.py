@@ -6,9 +6,9 @@ from typing import Any
 from begriff.core.errors import InputError
 
 
-def refuse_newer(version: object, newest: int) -> None:
+def refuse_newer(version: object, newest: int, file: object = None) -> None:
     if type(version) is int and version > newest:
-        raise InputError(f"has version {version}, but this begriff reads only up to {newest}")
+        raise InputError(f"has version {version}, but this begriff reads only up to {newest}", file)
 
 
 def versioned(text: str | bytes, format: str, newest: int, what: str) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from begriff.core.errors import InputError
+from begriff.core.versions import refuse_newer
 
 FORMAT, VERSION = "begriff-folder", 1
 # Readers of Parquet pass over names that start with an underscore.
@@ -38,11 +39,7 @@ def read_manifest(folder: Path) -> Manifest | None:
         return None
     try:
         manifest = dict(json.loads(text))
-        if manifest["version"] > VERSION:
-            raise InputError(
-                f"has version {manifest['version']}, but this begriff reads only up to {VERSION}",
-                folder,
-            )
+        refuse_newer(manifest["version"], VERSION, folder)
         # A kernel trusts its tasks, so a wrong digit must never reach one.
         if manifest.pop("checksum") == _checksum(manifest):
             return manifest

@@ -23,7 +23,8 @@ def aoc_poset(context: Context) -> ConceptOrder:
     <ConceptOrder: 12 concepts, 30 covers>
     """
     require_context(context)
-    intents = Sets.concatenate([context.intents(context.columns), context.rows])
+    columns, rows = context.columns.take(distinct(context.rows)), context.rows
+    intents = Sets.concatenate([context.intents(columns), rows.take(distinct(context.columns))])
     intents = intents.take(distinct(intents.transpose()))
     supports = context.supports(intents)
     order = np.argsort(-supports, kind="stable")

@@ -227,3 +227,18 @@ def test_a_crowded_picture_grows_until_its_labels_fit():
     scene = line_diagram(order, [Node(above=["W" * 40])] * 13)
     assert_clear(scene)
     assert scene.width > 1.3 * line_diagram(order).width
+
+
+def test_a_long_name_is_broken_into_lines_and_a_dot_ends_it():
+    question = "Would you recommend us to a friend as an employer?-Yes"
+    scene = bg.draw(bg.Context.from_sets({"u": [question, "short"]}))
+    lines = [text.text for text in texts(*groups(scene.shapes, "above"))]
+    assert " ".join(lines) == f"{question} · short" and max(map(len, lines)) <= 32
+
+
+@pytest.mark.parametrize("spread", [(60, 2), (2, 60), (11, 11)])
+def test_labels_far_along_either_axis_avoid_each_other(spread):
+    random = np.random.default_rng(0)
+    points = np.argwhere(np.ones(spread)) * 0.5
+    nodes = [Node(["W" * random.integers(1, 12)] * random.integers(3), "x") for _ in points]
+    assert_clear(line_diagram(Order(len(points), []), nodes, points=points))

@@ -178,3 +178,32 @@ def test_the_order_of_rows_and_columns_does_not_matter():
             }
         )
     assert places[0] == places[1]
+
+
+@pytest.mark.parametrize("size", [3, 17, 40, 200])
+def test_a_nominal_scale_has_no_crossing(size):
+    lattice = bg.concept_lattice(bg.Context(np.eye(size, dtype=bool)))
+    assert crossings(lattice, bg.layout(lattice)) == 0
+
+
+@pytest.mark.parametrize("size", [1, 15, 16, 17, 50])
+def test_the_cost_of_nodes_is_the_sum_over_their_pairs(size):
+    random = np.random.default_rng(size)
+    points, widths = (
+        random.integers(12, size=(size, 2)).astype(float),
+        random.integers(3, size=size),
+    )
+    drawing = cost.Drawing.of(Order(size, []).with_labels(widths), points)
+    expected = cost.OFF_AXIS * points[0, 0] * drawing.care * (size == 1)
+    for a, b in combinations(range(size), 2):
+        (dx, dy), square = abs(points[a] - points[b]), ((points[a] - points[b]) ** 2).sum()
+        expected += cost.COLLISION * (square < cost.CRAMPED**2)
+        expected += drawing.care * cost.CROWDING * max(1 - square / cost.ROOM**2, 0) ** 2
+        if widths[a] and widths[b] and dy < cost.LABEL_HEIGHT and dx < 2 * (widths[a] + widths[b]):
+            expected += cost.CLASH
+    assert annealing.cost_of(drawing) == pytest.approx(expected)
+
+
+def test_kept_places_off_the_grid_stay_exactly():
+    start = np.array([(0.1, 2.3), (np.nan, np.nan), (1 / 3, 0.1)])
+    assert np.array_equal(bg.layout(Order(3, [(2, 1), (1, 0)]), start=start)[::2], start[::2])

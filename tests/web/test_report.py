@@ -142,3 +142,31 @@ def test_an_added_bottom_is_not_counted_among_the_frequent_concepts():
 def test_bad_arguments_are_explained(call, message):
     with pytest.raises(bg.InputError, match=message):
         call(bg.examples.load("airlines"))
+
+
+def test_planted_rules_are_shown_and_those_of_chance_are_not():
+    random = np.random.default_rng(0)
+    matrix = random.random((3000, 60)) < np.geomspace(0.3, 0.01, 60)
+    matrix[:, 9] |= matrix[:, 5] & (random.random(3000) < 0.55)
+    found = strongest(bg.Context(matrix))
+    assert not found.exact
+    assert {frozenset(r.premise + r.conclusion) for r in found.approximate} == {frozenset("59")}
+
+
+def test_a_path_takes_the_options_of_reading(tmp_path):
+    (tmp_path / "a.csv").write_text("name,kind,legs\nRex,dog,4\nTom,cat,4\nTweety,bird,2\n")
+    columns = data_of(bg.report(tmp_path / "a.csv", drop="legs"))["columns"]
+    assert [column["name"] for column in columns] == ["kind-bird", "kind-cat", "kind-dog"]
+
+
+def test_a_fuzzy_context_gives_its_diagram_and_graded_concepts():
+    context = bg.fuzzy.FuzzyContext([[0.5], [1]], ["g", "h"], ["<m>"])
+    html = bg.report(bg.fuzzy.one_sided(context)).html
+    assert html.count('class="node"') == 2 and "Every concept" in html
+    assert re.findall('class="chip .*?">(.*?)<', html) == [
+        *["&lt;m&gt;: 0.5", "g", "h"],
+        *["&lt;m&gt;", "h"],
+    ]
+    assert "The 1 of 2 concepts" in bg.report(bg.fuzzy.one_sided(context), top=1).html
+    with pytest.raises(bg.InputError, match="takes no colour_by"):
+        bg.report(context, colour_by="<m>")

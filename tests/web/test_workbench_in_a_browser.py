@@ -133,3 +133,21 @@ def test_stepping_through_a_vast_lattice_and_cancelling_a_long_job(page, serve):
     expect(page.locator("#problem")).to_contain_text("cancelled")
     page.get_by_role("button", name="Up", exact=True).click()
     expect(page.locator(".status")).to_contain_text("0 neighbours above")
+
+
+def test_a_counterexample_may_have_unknown_cells_which_a_rule_then_settles(page, serve):
+    start = bg.Context.from_sets({"u": ["p", "q", "r"], "v": ["p"]})
+    page.goto(serve(Source(start, "letters")).first_visit)
+    page.click("#explore")
+    expect(page.locator(".asked .chip")).to_have_text(["p"])
+    page.fill("#counterexample", "w")
+    page.get_by_label("q", exact=True).check()
+    page.get_by_label("q is not known").check()
+    expect(page.get_by_label("q", exact=True)).not_to_be_checked()
+    page.get_by_label("r", exact=True).check()
+    page.click("#reject")
+    expect(page.locator("td.unknown")).to_have_count(1)
+    expect(page.locator(".asked .chip")).to_have_text(["r", "q"])
+    page.click("#confirm")
+    expect(page.locator("td.unknown")).to_have_count(0)
+    expect(page.locator("#crosses tr").last.locator("td")).to_have_text(["", "×", "×"])

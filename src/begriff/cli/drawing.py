@@ -27,7 +27,7 @@ MaxObjects = Annotated[
 Highlight = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="NAME", help="Picture: mark the concepts that hold NAME. May be repeated."
+        metavar="NAME", help="Picture: mark the concepts that hold NAME; repeatable."
     ),
 ]
 ColourBy = Annotated[
@@ -43,7 +43,7 @@ Nest = Annotated[
     list[str] | None,
     typer.Option(
         metavar="NAME",
-        help="Picture: nest it, with this attribute or column outside. May be repeated.",
+        help="Picture: nest it, with this attribute or column outside; repeatable.",
     ),
 ]
 NoKey = Annotated[

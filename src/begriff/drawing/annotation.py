@@ -9,7 +9,7 @@ import numpy as np
 from begriff.core.arrays import Bools, Longs, Positions
 from begriff.core.context import Context
 from begriff.core.errors import InputError
-from begriff.core.names import Selection, as_iterable, counted, unknown
+from begriff.core.names import Names, Selection, as_iterable, counted, unknown
 from begriff.core.sets import Sets
 from begriff.core.support import whole_number
 from begriff.drawing.diagram import Node
@@ -68,7 +68,7 @@ def annotated(
     with_objects = max_objects is not None or not is_iceberg(lattice)
     if supports is None:
         supports = not with_objects and labels != "none"
-    most = 0 if has_row_numbers(context) else MOST_OBJECTS
+    most = 0 if has_row_numbers(context.object_names) else MOST_OBJECTS
     most = most if max_objects is None else whole_number(max_objects, "max_objects")
     attributes = own_attributes = lattice.attribute_labels
     objects = own_objects = nothing = Sets.of([()] * len(lattice), 0)
@@ -122,10 +122,11 @@ def _object_lines(context: Context, objects: Positions, most: int) -> list[str]:
     return _packed(context.object_names.at(objects))
 
 
-def has_row_numbers(context: Context) -> bool:
+def has_row_numbers(objects: Names) -> bool:
     """Whether the objects' names are a long run of numbers, which tell a reader nothing."""
-    numbered = context.object_names.numbered or all(map(str.isdigit, context.objects))
-    return numbered and len(context) > MOST_NUMBERED_OBJECTS
+    return len(objects) > MOST_NUMBERED_OBJECTS and (
+        objects.numbered or all(map(str.isdigit, objects.all))
+    )
 
 
 def _packed(names: Sequence[str]) -> list[str]:

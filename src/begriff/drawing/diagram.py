@@ -188,7 +188,7 @@ def require_drawable(size: int) -> None:
     if size > MOST_NODES:
         raise TooLarge(
             f"a diagram holds at most {MOST_NODES:,} nodes, and is readable up to about 100; "
-            "draw an iceberg, with --top 50 or bg.concept_lattice(context, top=50)"
+            "draw an iceberg, with --top 40 or bg.concept_lattice(context, top=40)"
         )
 
 

@@ -1,5 +1,6 @@
 """Diagrams of fuzzy lattices, whose labels carry grades, and the approaches side by side."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -84,11 +85,16 @@ def lattice_to_draw(source: FuzzyLattice | FuzzyContext | Approach | Search) -> 
     return search.lattice()
 
 
+def readable(search: Search, count: int) -> FuzzyLattice:
+    """The whole lattice, of `count` concepts, if it is small; or else its top."""
+    return (search if count <= MOST_WHOLE else search.limited_to(MOST_WHOLE // 2)).lattice()
+
+
 def notebook_view(lattice: FuzzyLattice) -> str:
     """HTML for the diagram of a lattice, or of its top if it is large."""
     caption = lattice.summary()
     if len(lattice) > MOST_WHOLE:
-        lattice = Search.checked(lattice.approach, top=MOST_WHOLE // 2).lattice()
+        lattice = readable(Search.checked(lattice.approach), len(lattice))
         caption += f"; drawn are the {len(lattice)} with the most support"
     return figure(draw(lattice), caption)
 
@@ -122,15 +128,16 @@ def _annotated(
     return nodes, reading + "; grey numbers are supports" * supports + "."
 
 
-def _lines(members: FuzzySet, is_multiset: bool = False) -> list[str]:
-    def graded(name: str) -> str:
-        # A long name is cut here, so that its grade is not.
+def graded(members: FuzzySet, is_multiset: bool = False) -> Iterator[str]:
+    """Each name with its grade, unless that is 1. A long name is cut, so that its grade is not."""
+    for name in members:
         short, grade = shortened(name, _LONGEST_NAME), members[name]
-        if is_multiset:
-            return short if grade == 1 else f"{short} ×{grade}"
-        return short if grade == 1 else f"{short}: {spell(grade)}"
+        suffix = f" ×{grade}" if is_multiset else f": {spell(grade)}"
+        yield short + suffix * (grade != 1)
 
-    return attribute_lines(list(map(graded, members)))
+
+def _lines(members: FuzzySet, is_multiset: bool = False) -> list[str]:
+    return attribute_lines(list(graded(members, is_multiset)))
 
 
 def _panel(entry: Entry, diagram: Diagram) -> tuple[Group, Group]:

@@ -32,7 +32,7 @@ def readable(lattice: Lattice) -> Lattice:
     # Concepts come by falling support, so each iceberg is a prefix. This is when each joins it.
     turns = np.arange(len(lattice))
     plain = _largest(lattice, turns)
-    if len(_lone(plain)) <= MOST_LONE:
+    if not plain or len(_lone(plain)) <= min(MOST_LONE, len(plain) // 2 - 1):
         return plain
     for concept in lattice.lower[0].tolist():
         turns[concept] = lattice.lower[concept].min(initial=len(lattice))

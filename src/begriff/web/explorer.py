@@ -1,7 +1,7 @@
 """The interactive view: a diagram, the cross table, and every concept that either can point to."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,13 +13,14 @@ from begriff.core.names import counted
 from begriff.core.sets import Sets
 from begriff.drawing.annotation import Annotation, has_row_numbers, key_for, support_note
 from begriff.drawing.diagram import Diagram
-from begriff.drawing.text import percent
+from begriff.drawing.text import percent, text_width
 from begriff.order.lattice import Lattice
 from begriff.order.poset import ConceptOrder
 from begriff.web.page import picture, render
 
 MOST_ROWS, MOST_COLUMNS = 150, 120
 MOST_NAMES, MOST_ROW_NUMBERS = 100, 12
+_CELLS = "<td></td>", "<td>×</td>", '<td class="unknown"></td>'
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,12 @@ class Window:
 
     context: Context
     rows: Positions
+    """A run of them."""
     columns: Positions
     most_attributes: int | None = MOST_NAMES
     """How much of each intent the page is given."""
+    unknown: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By object, the blanks of which an exploration does not know yet whether they are crosses."""
 
     @classmethod
     def beside(cls, concepts: ConceptOrder) -> "Window":
@@ -106,18 +110,28 @@ def explorer(
         annotation=annotation,
         pruning_key=key_for("reduced", with_objects=False, supports_among=len(context)),
         columns=table.attributes,
-        rows=zip(table.objects, table.to_numpy().tolist(), strict=True),
+        rows=_rows(table, window.unknown),
+        # The page's font may be wider than that of the pictures.
+        names_width=round(
+            min(24 + max((text_width(n, 14.5) for n in table.objects), default=0), 170)
+        ),
         table_note=table_note,
     )
 
 
+def _rows(table: Context, unknown: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, Markup]]:
+    for name, crosses in zip(table.objects, table.to_numpy(), strict=True):
+        is_open = np.isin(table.attributes, unknown[name]) if name in unknown else False
+        yield name, Markup("".join(_CELLS[kind] for kind in (crosses + 2 * is_open).tolist()))
+
+
 def _records(intents: Sets, window: Window, node_of: dict[bytes, int]) -> Iterator[dict[str, Any]]:
     """For each intent, all that the page says of its concept, and its rectangle in the window."""
-    context = window.context
-    most = MOST_ROW_NUMBERS if has_row_numbers(context) else MOST_NAMES
+    context, first = window.context, window.rows.min(initial=len(window.context))
+    most = MOST_ROW_NUMBERS if has_row_numbers(context.object_names) else MOST_NAMES
     for intent, columns in zip(intents, intents.restrict(window.columns), strict=True):
         extent = context.by_attribute.extent(intent)
-        shown = extent[: np.searchsorted(extent, window.rows.max(initial=-1), "right")]
+        shown = extent[slice(*np.searchsorted(extent, [first, first + len(window.rows)]))]
         names = context.attribute_names.at(intent[: window.most_attributes])
         yield {
             "node": node_of.get(intent.tobytes()),
@@ -127,7 +141,7 @@ def _records(intents: Sets, window: Window, node_of: dict[bytes, int]) -> Iterat
             "intent": names,
             "extent": context.object_names.at(extent[:most]),
             "columns": columns.tolist(),
-            "rows": np.flatnonzero(np.isin(window.rows, shown)).tolist(),
+            "rows": (shown - first).tolist(),
             "reading": _reading(len(extent), len(intent), len(context)),
         }
 

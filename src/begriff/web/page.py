@@ -3,13 +3,16 @@
 import base64
 import functools
 import hashlib
+import html
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 import jinja2
 from markupsafe import Markup
 
+from begriff.core.files import PathLike, replacing
 from begriff.drawing import palette
 from begriff.drawing.scene import Scene
 from begriff.drawing.svg import to_svg
@@ -41,6 +44,30 @@ class Section(NamedTuple):
     lead: str
     """A sentence or two of plain text under the title."""
     body: Markup
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """A finished page. In a notebook it shows itself."""
+
+    title: str
+    html: str
+
+    def save(self, path: PathLike) -> None:
+        with replacing(path) as file:
+            file.write(bytes(self))
+
+    def __bytes__(self) -> bytes:
+        return self.html.encode(errors="replace")
+
+    def __repr__(self) -> str:
+        return f"<Report: {self.title}>"
+
+    def _repr_html_(self) -> str:
+        return (
+            '<iframe sandbox="allow-scripts allow-downloads" title="Report" '
+            f'style="width:100%;height:860px;border:0" srcdoc="{html.escape(self.html)}"></iframe>'
+        )
 
 
 def page(

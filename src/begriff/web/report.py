@@ -1,51 +1,26 @@
 """The report: a table's diagram, concepts, rules and factors on one page that needs no network."""
 
-import html
-from dataclasses import dataclass
+import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from begriff.core.context import Context
 from begriff.core.errors import InputError
-from begriff.core.files import PathLike, replacing
+from begriff.core.files import PathLike
 from begriff.core.names import unknown
 from begriff.core.support import Support
 from begriff.drawing.concepts import drawable
 from begriff.drawing.readable import MOST_CONSIDERED, readable
 from begriff.formats.reading import Source, read_source
+from begriff.formats.selection import Choices
 from begriff.order.lattice import concept_lattice
 from begriff.order.poset import ConceptOrder
-from begriff.triadic.context import TriContext
-from begriff.triadic.lattice import TriLattice
-from begriff.triadic.mine import TriConceptStream
 from begriff.web import sections
-from begriff.web.page import EXPLORER, heading, page
+from begriff.web.page import EXPLORER, Report, heading, page
 
 DRAWING_OPTIONS = "layout", "labels", "supports", "max_objects", "highlight", "colour_by", "seed"
-
-
-@dataclass(frozen=True, repr=False)
-class Report:
-    """A finished page. In a notebook it shows itself."""
-
-    title: str
-    html: str
-
-    def save(self, path: PathLike) -> None:
-        with replacing(path) as file:
-            file.write(bytes(self))
-
-    def __bytes__(self) -> bytes:
-        return self.html.encode(errors="replace")
-
-    def __repr__(self) -> str:
-        return f"<Report: {self.title}>"
-
-    def _repr_html_(self) -> str:
-        return (
-            '<iframe sandbox="allow-scripts allow-downloads" title="Report" '
-            f'style="width:100%;height:860px;border:0" srcdoc="{html.escape(self.html)}"></iframe>'
-        )
+READING_OPTIONS = "spec", "format", *Choices.__annotations__
 
 
 def report(
@@ -56,16 +31,17 @@ def report(
     top: int | None = None,
     title: str | None = None,
     spec: Any = None,
-    **drawing: Any,
+    **options: Any,
 ) -> Report:
     """One self-contained HTML page about a table, written to `path` if one is given.
 
-    `table` is a context, or a path or a frame, which is scaled as by `bg.scale(table, spec)`.
-    The page then also says how.
+    `table` is a context, or a path or a frame, which is read as by `bg.scale`, with `spec` and its
+    other options. The page then also says how it was scaled.
 
     It draws the whole lattice if that is readable, and otherwise the largest iceberg that is.
-    `min_support` or `top` choose the iceberg instead, as does giving a lattice. Other options
-    are those of `bg.draw`: layout, labels, supports, max_objects, highlight, colour_by and seed.
+    `min_support` or `top` choose the iceberg instead, as does giving a lattice. Of the options of
+    `bg.draw` it takes layout, labels, supports, max_objects, highlight, colour_by and seed.
+    A fuzzy context, approach or lattice gives a page of its diagram and its concepts.
     A triadic context or a tri-lattice takes `min_sizes`, `top`, `title`, `labels` and `seed`.
 
     >>> import begriff as bg
@@ -74,16 +50,44 @@ def report(
     """
     if path not in (None, "-") and Path(path or "").suffix.lower() not in (".html", ".htm"):
         raise InputError("a report's name must end in .html", path)
+    options |= {"min_support": min_support, "top": top, "title": title, "spec": spec}
+    result = _maker(table)(table, **{k: value for k, value in options.items() if value is not None})
+    if path is not None:
+        result.save(path)
+    return result
+
+
+def _maker(table: Any) -> Callable[..., Report]:
+    """The other theories are imported only for what may be theirs."""
+    if isinstance(table, str | os.PathLike | Source | Context | ConceptOrder):
+        return _concept_report
+    from begriff.fuzzy import FuzzyContext, FuzzyLattice
+    from begriff.fuzzy.approach import Approach
+    from begriff.triadic import TriContext, TriLattice
+    from begriff.triadic.mine import TriConceptStream
+
+    if isinstance(table, FuzzyContext | Approach | FuzzyLattice):
+        from begriff.web.fuzzy import fuzzy_report
+
+        return fuzzy_report
     if isinstance(table, TriContext | TriLattice | TriConceptStream):
         from begriff.web.triadic import triadic_report
 
-        if min_support is not None:
-            raise InputError("tri-concepts have no min_support; give min_sizes, such as (2, 2, 2)")
-        return triadic_report(table, path, top=top, title=title, **drawing)
-    if wrong := [name for name in drawing if name not in DRAWING_OPTIONS]:
-        raise InputError(unknown(wrong[0], DRAWING_OPTIONS, "drawing option of a report"))
-    drawing = {name: value for name, value in drawing.items() if value is not None}
-    source = _source(table, spec)
+        return triadic_report
+    return _concept_report
+
+
+def _concept_report(
+    table: Any,
+    min_support: Support | None = None,
+    top: int | None = None,
+    title: str | None = None,
+    **options: Any,
+) -> Report:
+    drawing = {name: options.pop(name) for name in DRAWING_OPTIONS if name in options}
+    if wrong := [name for name in options if name not in READING_OPTIONS]:
+        raise InputError(unknown(wrong[0], DRAWING_OPTIONS + READING_OPTIONS, "option of a report"))
+    source = _source(table, options)
     context, chosen = source.context, min_support is None and top is None
     largest = concept_lattice(context, top=MOST_CONSIDERED)
     if chosen and isinstance(table, ConceptOrder):
@@ -102,17 +106,14 @@ def report(
     ]
     title = title or source.name or "Concept lattice"
     opening = heading(title, sections.facts(context, total))
-    result = Report(title, page(title, opening, parts, [*EXPLORER, "report.js"]))
-    if path is not None:
-        result.save(path)
-    return result
+    return Report(title, page(title, opening, parts, [*EXPLORER, "report.js"]))
 
 
-def _source(table: Any, spec: Any) -> Source:
+def _source(table: Any, reading: dict[str, Any]) -> Source:
     if not isinstance(table, Source | Context | ConceptOrder):
-        return read_source(table, spec=spec)
-    if spec is not None:
-        raise InputError("a spec is for a path or a frame; this is scaled already")
+        return read_source(table, **reading)
+    if reading:
+        raise InputError(f"{next(iter(reading))} is for a path or a frame; this is scaled already")
     if isinstance(table, Source):
         return table
     return Source(table if isinstance(table, Context) else table.context, "")

@@ -27,6 +27,7 @@ from begriff.web.page import Section, picture, render
 from begriff.web.rules import LEAST_CONFIDENCE, MOST_UNTESTED, strongest
 
 MOST_COUNTED = 300_000
+MOST_ATTRIBUTES_LISTED, MOST_OBJECTS_LISTED = 16, 6
 # The search for the fewest factors is quick up to so many crosses, and lines on the shorter side.
 MOST_CROSSES_FACTORED, MOST_LINES_FACTORED = 500_000, 4000
 # A larger table is factorized in part.
@@ -35,7 +36,12 @@ MOST_FACTORED_ATTRIBUTES, MOST_FACTORS = 300, 20
 
 def concept_count(context: Context, known: Lattice | None = None) -> str:
     """The size of the whole lattice, or that it is larger than is worth the wait."""
-    count = len(known) if known and known.is_whole else Query.checked(context).count(MOST_COUNTED)
+    if known and known.is_whole:
+        return spelled(len(known))
+    return spelled(Query.checked(context).count(MOST_COUNTED))
+
+
+def spelled(count: int) -> str:
     return f"{count:,}" if count <= MOST_COUNTED else f"over {MOST_COUNTED:,}"
 
 
@@ -91,14 +97,19 @@ def diagram(
 
 def concepts(listed: Lattice, drawn: ConceptOrder, total: str) -> Section:
     context, node_of = drawn.context, nodes_by_intent(drawn)
-    named = not has_row_numbers(context)
+    named = not has_row_numbers(context.object_names)
     rows = [
         {
             "node": node_of.get(concept.attribute_positions.tobytes()),
             "support": concept.support,
-            "size": len(concept.attribute_positions),
-            "intent": context.attribute_names.at(concept.attribute_positions[:16]),
-            "extent": context.object_names.at(concept.object_positions[:6]) if named else (),
+            "attributes": len(concept.attribute_positions),
+            "objects": concept.support,
+            "intent": context.attribute_names.at(
+                concept.attribute_positions[:MOST_ATTRIBUTES_LISTED]
+            ),
+            "extent": context.object_names.at(concept.object_positions[:MOST_OBJECTS_LISTED])
+            if named
+            else (),
         }
         for concept in listed
     ]
@@ -122,10 +133,11 @@ def rules(context: Context) -> Section:
     within = f", among the {found.attributes} commonest attributes" * (
         found.attributes < context.shape[1]
     )
+    chance = ", and what chance explains," * (len(context) > MOST_UNTESTED)
     lead = (
         f"The strongest rules with one or two attributes in the premise and a confidence of "
         f"{percent(LEAST_CONFIDENCE)} or more{within}. First come those that most exceed chance; "
-        f"close variants{', and what chance explains,' * (len(context) > MOST_UNTESTED)} are left out."
+        f"close variants{chance} are left out."
     )
     return Section(
         "rules", "Rules", lead, render("rules.html", **found._asdict(), objects=len(context))
@@ -148,5 +160,5 @@ def factors(context: Context) -> Section:
         "factors",
         "Factors",
         lead + ".",
-        render("factors.html", picture=picture(factor_picture(found))),
+        render("figure.html", picture=picture(factor_picture(found)), label="The factors"),
     )

@@ -3,33 +3,36 @@
 import numpy as np
 
 from begriff.core.errors import InputError
-from begriff.core.files import PathLike
 from begriff.core.names import counted, listed
 from begriff.core.support import whole_number
 from begriff.drawing.triadic import COLOURS, MOST_CONCEPTS, MOST_READABLE, laid_out, scene_of
 from begriff.triadic.context import AXES, Sizes, TriContext, spelled
 from begriff.triadic.lattice import TriLattice, lattice_of
 from begriff.triadic.mine import TriConceptStream, iter_concepts
-from begriff.web.page import Section, heading, page, picture, render
-from begriff.web.report import Report
+from begriff.web.page import Report, Section, heading, page, picture, render
+from begriff.web.sections import MOST_COUNTED
 
-MOST_COUNTED, MOST_STORED, MOST_LISTED, MOST_COMMUNITIES = 300_000, 50_000, 250, 30
+MOST_STORED, MOST_LISTED, MOST_COMMUNITIES = 50_000, 250, 30
 
 
 def triadic_report(
     source: TriContext | TriLattice | TriConceptStream,
-    path: PathLike | None = None,
     *,
     min_sizes: Sizes | None = None,
     top: int | None = None,
     title: str | None = None,
     labels: str | None = None,
     seed: int = 0,
+    **others: object,
 ) -> Report:
     """One self-contained HTML page: a triadic diagram, the largest tri-concepts, communities.
 
     It draws the largest tri-concepts: as many as are readable, or `top`.
     """
+    if "min_support" in others:
+        raise InputError("tri-concepts have no min_support; give min_sizes, such as (2, 2, 2)")
+    if others:
+        raise InputError(f"a report on tri-concepts takes no {next(iter(others))}")
     if isinstance(source, TriContext):
         source = iter_concepts(source, (1, 1, 1) if min_sizes is None else min_sizes)
     elif min_sizes is not None:
@@ -84,8 +87,6 @@ def triadic_report(
         for name, lead in leads.items()
         if name != "Communities" or groups
     ]
-    assets = "triadic.css", "triadic.js"
-    result = Report(title, page(title, heading(title, facts), sections, assets))
-    if path is not None:
-        result.save(path)
-    return result
+    return Report(
+        title, page(title, heading(title, facts), sections, ("triadic.css", "triadic.js"))
+    )

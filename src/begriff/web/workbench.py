@@ -28,6 +28,7 @@ PAGE = 50
 """The rows, and the columns, of the table that are shown at once."""
 MOST_UNDONE, MOST_CROSSES_KEPT = 200, 20_000_000
 MOST_UPLOADED = 50_000_000
+MOST_EXPLORED = 5000
 Pixels = Annotated[float, Field(ge=-1e6, le=1e6)]
 
 
@@ -136,19 +137,26 @@ class Workbench:
     def explore(self) -> None:
         """Start, pause or resume the questions."""
         state = self.state
+        if state.context.shape[1] > MOST_EXPLORED:
+            raise InputError(f"for more than {MOST_EXPLORED:,} attributes, use begriff explore")
         exploration = state.exploration or Exploration(state.context)
         self._take(replace(state, exploration=exploration, exploring=not state.exploring))
 
     def confirm(self) -> None:
         exploration = copy.copy(self.state.explored)
         exploration.confirm()
-        self._take(replace(self.state, exploration=exploration))
+        # A new rule may settle cells that were unknown.
+        settled = exploration.unknown != self.state.explored.unknown
+        state = self.state.with_context(exploration.context) if settled else self.state
+        self._take(replace(state, exploration=exploration))
 
-    def reject(self, name: str, attributes: tuple[str, ...] = ()) -> None:
+    def reject(
+        self, name: str, attributes: tuple[str, ...] = (), unknown: tuple[str, ...] = ()
+    ) -> None:
         """A counterexample has the question's premise, and these attributes besides."""
         exploration = copy.copy(self.state.explored)
         premise = exploration.question.premise if exploration.question else ()
-        exploration.reject(name.strip(), premise + attributes)
+        exploration.reject(name.strip(), premise + attributes, unknown)
         self._take(replace(self.state.with_context(exploration.context), exploration=exploration))
 
     def _fresh(self, kind: Kind, name: str) -> str:
@@ -187,7 +195,8 @@ class Workbench:
     def _content(self) -> str:
         source, view, context = self.state.source, self.state.view, self.state.context
         rows, columns = map(_page, self.state.corner, context.shape)
-        window = Window(context, np.array(rows, int), np.array(columns, int), most_attributes=None)
+        open_cells = self.state.exploration.unknown if self.state.exploration else {}
+        window = Window(context, np.array(rows, int), np.array(columns, int), None, open_cells)
         editing = render("editing.html", rows=rows, columns=columns, shape=context.shape, page=PAGE)
         return render(
             "content.html",

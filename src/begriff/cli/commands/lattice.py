@@ -27,7 +27,10 @@ def lattice(
     seed: drawing.Seed = None,
     threads: Threads = None,
 ) -> None:
-    """The concepts with their order: -o FILE.{svg,png,pdf,tex,html,json,graphml,dot}."""
+    """Draw the lattice, or write it with its order.
+
+    The extension of -o FILE chooses: svg, png, pdf, tex, html, json, graphml or dot.
+    """
     from begriff.formats.lattices import PICTURES
     from begriff.formats.writing import writer_for
 

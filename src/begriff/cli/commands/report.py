@@ -31,7 +31,7 @@ def report(
     ] = None,
     show: Annotated[bool, typer.Option("--open", help="Open the page in a browser.")] = False,
 ) -> None:
-    """One offline HTML page: diagram, table, concepts, rules, factors."""
+    """One HTML page: diagram, concepts, rules and factors."""
     from begriff.core.errors import notice
 
     if output is None:

@@ -21,7 +21,7 @@ def serve(
     ] = 0,
     show: Annotated[bool, typer.Option("--open/--no-open", help="Open it in a browser.")] = True,
 ) -> None:
-    """The workbench: edit a table in the browser and watch its lattice."""
+    """Edit a table in the browser and watch its lattice."""
     from begriff.web.server import run
 
     run(source, port, show)

@@ -82,7 +82,8 @@ class Drawing(NamedTuple):
         edges, diamonds = members(order.covers), members(order.diamonds)
         return cls(
             nodes=len(order), edges=len(lower), row_distance=distance, care=care, touching=touching,
-            home_x=home_x, home_y=home_y, alone=alone, label_widths=padded(order.label_widths * GAP),
+            home_x=home_x, home_y=home_y, alone=alone,
+            label_widths=padded(order.label_widths * GAP),
             lower=lower, upper=upper, rise=rise, edge_starts=edges.starts, edges_at=edges.items,
             corners=order.diamonds, diamond_starts=diamonds.starts, diamonds_at=diamonds.items,
             **_coordinates(points, lower, upper),

@@ -14,12 +14,15 @@ from begriff.drawing.layouts.search import MOST_SMALL, Search, node_moves, reach
 HOT, WARM = 2.5, 1.0
 # An additive drawing in which every diamond is a parallelogram is better than its cost says.
 REGULARITY = 0.6
+SHORT_ROW = 16
 
 
 def optimised(order: Order, seed: int) -> Floats:
     """A tournament: the start decides more than the search does, so try many and keep the best."""
     if _is_one_row(order) or _is_chain(order):
-        return layered(order)
+        # A long row is drawn tighter.
+        is_long = np.bincount(order.levels).max() > SHORT_ROW
+        return np.asarray(layered(order) * ((0.75, 0.5) if is_long else 1))
     search = Search(order, seed)
     cubical = _is_cubical(order, search.down_sets)
     if len(order) > MOST_SMALL:
@@ -87,13 +90,13 @@ def _is_chain(order: Order) -> bool:
 
 
 def _is_one_row(order: Order) -> bool:
-    """Whether this is the order of a nominal scale, short enough to need no folding."""
+    """Whether this is the order of a nominal scale. Only a fan can be folded without crossings."""
     rows = np.bincount(order.levels).tolist()
     return (
         len(rows) > 1
         and rows[0] == 1
-        and 2 < rows[1] <= 16
-        and rows[2:] in ([], [1])
+        and rows[1] > 2
+        and (rows[2:] == [1] or (len(rows) == 2 and rows[1] <= SHORT_ROW))
         and len(order.covers) == rows[1] * (len(rows) - 1)
     )
 

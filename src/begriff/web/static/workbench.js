@@ -128,8 +128,12 @@ document.onsubmit = (event) => {
   event.preventDefault();
   $("naming").close();
   const fields = new FormData(event.target);
-  const given = [...fields.keys()].map((name) => [name, name === "attributes" ? fields.getAll(name) : fields.get(name)]);
+  const given = [...fields.keys()].map((name) => [name, ["attributes", "unknown"].includes(name) ? fields.getAll(name) : fields.get(name)]);
   act(event.submitter.value, Object.fromEntries(given));
+};
+document.onchange = ({ target }) => {
+  // An attribute is present or unknown, and never both.
+  for (const other of all("input", target.closest(".chip") ?? target)) other.checked &&= other === target;
 };
 document.onkeydown = (event) => {
   if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.target.matches("[type=text], [type=search]")) return;

@@ -234,6 +234,7 @@ def test_baskets(read, change):
 
 
 def test_options_override(read):
+    assert read("1,5\ntotal,5\nNote: b,\n", format="pairs").objects == ("1", "total", "Note: b")
     assert read("a,b\nc,d\n", format="pairs").objects == ("a", "c")
     assert read("a,b\nc,d\n", format="baskets").attributes == ("a", "b", "c", "d")
     assert read("a:b\n1:0\n", delimiter=":").attributes == ("a", "b")

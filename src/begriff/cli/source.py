@@ -17,59 +17,67 @@ def _option(flag: str, metavar: str | None, help: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=help, show_default=False)
 
 
+File = Annotated[str, typer.Argument(metavar="FILE", help="A table; - is standard input.")]
+Spec = Annotated[
+    str | None, _option("--spec", "SPEC", "Scale the table by this spec, .toml or .bed.")
+]
+WriteSpec = Annotated[
+    str | None, _option("--write-spec", "SPEC", "Save how the table was scaled, to edit.")
+]
+Progressive = Annotated[bool, _option("--progressive", None, "Make a .bed spec's bins cumulative.")]
+Key = Annotated[str | None, _option("--key", "COLUMN", "The column that names the objects.")]
+Columns = Annotated[
+    list[str] | None, _option("--columns", "A,B", "Take only these columns; repeatable.")
+]
+Drop = Annotated[list[str] | None, _option("--drop", "A,B", "Leave these columns out; repeatable.")]
+Pairs = Annotated[
+    str | None, _option("--pairs", "A,B", "Each row gives the object in A the attribute in B.")
+]
+Format = Annotated[
+    str | None,
+    _option(
+        "--format",
+        "NAME",
+        "The input's format, whatever it looks like. One of cxt, dat, cex, slf, json, csv, tsv, "
+        "xlsx and parquet; or what its rows are: cross, table, pairs, baskets or triples.",
+    ),
+]
+Encoding = Annotated[str | None, _option("--encoding", "NAME", "The input's text encoding.")]
+Delimiter = Annotated[
+    str | None, _option("--delimiter", "CHAR", "What separates the cells, or 'tab'.")
+]
+Header = Annotated[
+    bool | None, _option("--header/--no-header", None, "Whether the table has a header row.")
+]
+Decimal = Annotated[
+    Literal[".", ","] | None, _option("--decimal", "MARK", "The decimal mark: '.' or ','.")
+]
+DateOrder = Annotated[
+    Literal["dmy", "mdy"] | None,
+    _option("--date-order", None, "Whether 01/02/2024 has the day or the month first."),
+]
+Sheet = Annotated[
+    str | None, _option("--sheet", "NAME", "Which sheet of a workbook, or context of a .cex.")
+]
+
+
 # The parameters' names are kept apart from those that a command may want for its own.
 def _read(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A table; - is standard input.")],
-    read_spec: Annotated[
-        str | None, _option("--spec", "SPEC", "Scale the table by this spec, .toml or .bed.")
-    ] = None,
-    write_spec: Annotated[
-        str | None, _option("--write-spec", "SPEC", "Save how the table was scaled, to edit.")
-    ] = None,
-    read_progressive: Annotated[
-        bool, _option("--progressive", None, "Make a .bed spec's bins cumulative.")
-    ] = False,
-    read_key: Annotated[
-        str | None, _option("--key", "COLUMN", "The column that names the objects.")
-    ] = None,
-    read_columns: Annotated[
-        list[str] | None, _option("--columns", "A,B", "Take only these columns; repeatable.")
-    ] = None,
-    read_drop: Annotated[
-        list[str] | None, _option("--drop", "A,B", "Leave these columns out; repeatable.")
-    ] = None,
-    read_pairs: Annotated[
-        str | None,
-        _option("--pairs", "A,B", "Each row gives the object in column A the attribute in B."),
-    ] = None,
-    read_format: Annotated[
-        str | None,
-        _option(
-            "--format",
-            "NAME",
-            "The input's format, whatever it looks like: cxt, dat, cex, slf, json, csv, tsv, "
-            "xlsx or parquet; or what its rows are: cross, table, pairs, baskets or triples.",
-        ),
-    ] = None,
-    read_encoding: Annotated[
-        str | None, _option("--encoding", "NAME", "The input's text encoding.")
-    ] = None,
-    read_delimiter: Annotated[
-        str | None, _option("--delimiter", "CHAR", "What separates the cells, or 'tab'.")
-    ] = None,
-    read_header: Annotated[
-        bool | None, _option("--header/--no-header", None, "Whether the table has a header row.")
-    ] = None,
-    read_decimal: Annotated[
-        Literal[".", ","] | None, _option("--decimal", "MARK", "The decimal mark: '.' or ','.")
-    ] = None,
-    read_date_order: Annotated[
-        Literal["dmy", "mdy"] | None,
-        _option("--date-order", None, "Whether 01/02/2024 has the day or the month first."),
-    ] = None,
-    read_sheet: Annotated[
-        str | None, _option("--sheet", "NAME", "Which sheet of a workbook, or context of a .cex.")
-    ] = None,
+    file: File,
+    read_spec: Spec = None,
+    write_spec: WriteSpec = None,
+    read_progressive: Progressive = False,
+    read_key: Key = None,
+    read_columns: Columns = None,
+    read_drop: Drop = None,
+    read_pairs: Pairs = None,
+    read_format: Format = None,
+    read_encoding: Encoding = None,
+    read_delimiter: Delimiter = None,
+    read_header: Header = None,
+    read_decimal: Decimal = None,
+    read_date_order: DateOrder = None,
+    read_sheet: Sheet = None,
 ) -> "Source":
     from begriff.formats.reading import read_source
 

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
 from functools import partial
 from typing import Any, BinaryIO
 
@@ -14,8 +13,7 @@ from begriff.core.names import listed, unknown
 from begriff.formats.crosstable import corner
 from begriff.formats.grids import Grid, Record
 from begriff.formats.inputs import Input
-
-_MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
+from begriff.formats.workbooks import MOST_CHARACTERS, MOST_COLUMNS, MOST_ROWS, workbook
 
 
 class Worksheet(Grid):
@@ -74,21 +72,16 @@ def _text(cell: object) -> str:
 
 
 def write(context: Context, file: BinaryIO) -> None:
-    from xlsxwriter import Workbook
-
     height, width = context.shape
     longest = max(map(len, context.objects), default=0)
-    if height >= _MOST_ROWS or width >= _MOST_COLUMNS:
+    if height >= MOST_ROWS or width >= MOST_COLUMNS:
         raise InputError(
-            f"a sheet holds {_MOST_ROWS - 1:,} objects and {_MOST_COLUMNS - 1:,} attributes at "
+            f"a sheet holds {MOST_ROWS - 1:,} objects and {MOST_COLUMNS - 1:,} attributes at "
             f"most, and this is {context.summary()}"
         )
-    if max([longest, *map(len, context.attributes)]) > _MOST_CHARACTERS:
-        raise InputError(f"a cell holds {_MOST_CHARACTERS:,} characters at most")
-    # A workbook is written out of order, which a pipe or gzip cannot take.
-    with Workbook(whole := io.BytesIO(), {"in_memory": True}) as book:
-        # With a fixed date inside, the same context gives the same bytes.
-        book.set_properties({"created": datetime(2000, 1, 1)})
+    if max([longest, *map(len, context.attributes)]) > MOST_CHARACTERS:
+        raise InputError(f"a cell holds {MOST_CHARACTERS:,} characters at most")
+    with workbook(file) as book:
         sheet = book.add_worksheet("context")
         upright = book.add_format({"bold": True, "rotation": 90, "align": "center"})
         sheet.freeze_panes(1, 1)
@@ -101,4 +94,3 @@ def write(context: Context, file: BinaryIO) -> None:
             sheet.write_string(line, 0, name)
             for column in row.tolist():
                 sheet.write_string(line, column + 1, "x")
-    file.write(whole.getvalue())

@@ -97,11 +97,11 @@ def _decoded(data: bytes, encoding: str | None) -> str:
     if encoding:
         try:
             return data.decode(encoding)
-        except LookupError:
-            raise InputError(f"there is no text encoding named {encoding!r}") from None
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             raise InputError(f"is not {encoding} text: {error.reason}", line=line) from None
+        except (LookupError, ValueError):
+            raise InputError(f"there is no text encoding named {encoding!r}") from None
     from charset_normalizer import from_bytes
 
     # Crosses and codes are not prose, so the library gets no sample to judge by its looks.

@@ -1,6 +1,7 @@
 """Contexts in JSON, as conexp-clj and the `concepts` package have them."""
 
 import json
+import re
 from collections.abc import Iterable
 from operator import itemgetter
 from typing import Any, BinaryIO
@@ -18,19 +19,20 @@ _spelled = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def read(file: Input) -> Context:
+    context = _context(_parsed(file.text))
+    # An escape can spell half of a character, which no file could hold.
+    if half := re.search("[\ud800-\udfff]", "".join(context.objects + context.attributes)):
+        raise InputError(f"a name holds {half[0]!a}, which is no character")
+    return context
+
+
+def _parsed(text: str) -> Any:
     try:
-        context = _context(json.loads(file.text, object_pairs_hook=_without_loss))
-        # An escape can spell half of a character, which no file could hold.
-        "".join(context.objects + context.attributes).encode()
-    except InputError:
-        raise
-    except UnicodeEncodeError as error:
-        raise InputError(f"a name holds {error.object[error.start]!a}, no character") from None
+        return json.loads(text, object_pairs_hook=_without_loss)
     except json.JSONDecodeError as error:
         raise InputError(f"is not valid JSON: {error.msg}", line=error.lineno) from None
     except (RecursionError, ValueError):
         raise InputError("is JSON that nests too deeply or has a number too long") from None
-    return context
 
 
 def _context(data: Any) -> Context:

@@ -80,18 +80,22 @@ def hints(sheet: Sheet) -> list[str]:
     return []
 
 
-def sheet_of(grid: Grid, header: bool | None) -> Sheet:
+class Pairs(Sheet):
     """A grid that is said to hold pairs. Any row may be one, so only usual titles are left out."""
-    for record in grid.sample:
-        if len(record.cells) < 2 or record.reach > 2:
-            problem = f"this row has {counted(record.reach, 'cell')}, but a pair has two"
-            advice = "; --pairs A,B picks two columns of a wider table" * (record.reach > 2)
-            raise InputError(problem + advice, line=record.line)
-    sheet = Sheet(grid, False)
-    sheet.width, sheet.used, sheet.columns = 2, [0, 1], sheet.columns[:2] or [[], []]
-    if grid.sample and (_are_titles(*grid.sample[0].cells[:2]) if header is None else header):
-        sheet.first_line += 1
-    return sheet
+
+    def __init__(self, grid: Grid, header: bool | None) -> None:
+        for record in grid.sample:
+            if len(record.cells) < 2 or record.reach > 2:
+                problem = f"this row has {counted(record.reach, 'cell')}, but a pair has two"
+                advice = "; --pairs A,B picks two columns of a wider table" * (record.reach > 2)
+                raise InputError(problem + advice, line=record.line)
+        super().__init__(grid, False)
+        self.width, self.used, self.columns = 2, [0, 1], self.columns[:2] or [[], []]
+        if grid.sample and (_are_titles(*grid.sample[0].cells[:2]) if header is None else header):
+            self.first_line += 1
+
+    def _is_footer(self, cells: Sequence[str]) -> bool:
+        return False
 
 
 def from_table(table: "Table", columns: Sequence[str | int]) -> Context:

@@ -221,7 +221,7 @@ class Reading(NamedTuple):
             header = bool(grid.sample) and grid.sample[0].cells[0].lower() == "subject"
         if header is None and self.selection.pairs:
             header = True
-        sheet = pairs.sheet_of(grid, header) if layout == "pairs" else Sheet(grid, header)
+        sheet = (pairs.Pairs if layout == "pairs" else Sheet)(grid, header)
         if guessing:
             sheet.require_split()
         if guessing and (columns := pairs.columns_of(sheet)):

@@ -72,7 +72,7 @@ def peers(context, path, support, names):
 
 def ours(source, support, threads):
     def count():
-        context = bg.read(source) if isinstance(source, Path) else bg.Context(source)
+        context = bg.read(source) if isinstance(source, Path) else harness.fresh(source)
         return bg.count_concepts(context, support, threads=threads)
 
     return best(partial(call, count), 2 * options.repeats)

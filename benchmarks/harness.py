@@ -1,6 +1,7 @@
 """Timing, peak memory and tables, for every benchmark."""
 
 import argparse
+import copy
 import os
 import subprocess
 import sys
@@ -28,6 +29,11 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     options.add_argument("--repeats", type=int, default=3, help="runs to take the best of")
     options.add_argument("--only", default="", help="run only rows whose name holds this text")
     return options
+
+
+def fresh(context: Any) -> Any:
+    """The same table, without what earlier calls have worked out about it."""
+    return type(context)(copy.copy(context.rows), context.object_names, context.attribute_names)
 
 
 def call(function: Callable[[], Any]) -> Timed:

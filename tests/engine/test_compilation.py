@@ -3,11 +3,13 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pytest
 
+import begriff as bg
 from begriff.core.arrays import Ints
 from begriff.core.jit import kernel
 
@@ -100,6 +102,13 @@ def test_a_compiled_kernel_runs_without_numba():
     assert count == "1"
     assert "llvmlite" in modules
     assert "numba" not in modules
+
+
+def test_after_compiling_ahead_nothing_is_left_to_compile(cli):
+    sources = Path(bg.__file__).parent.rglob("*.py")
+    count = sum(path.read_text(encoding="utf-8").count("\n@kernel\n") for path in sources)
+    assert cli("compile").stdout == f"{count} kernels are ready\n"
+    assert "compiling" not in cli("report", bg.examples.path("penguins")).stderr
 
 
 class Mixed(NamedTuple):

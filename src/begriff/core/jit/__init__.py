@@ -29,20 +29,19 @@ class Declared(NamedTuple):
     emit: Emitter | None = None
 
 
-UNREGISTERED: list[Declared] = []
-"""What the compiler has yet to tell Numba about."""
+DECLARED: list[Declared] = []
 _LOADING = threading.RLock()
 
 
 def helper(function: Function) -> Function:
     """A small function, inlined wherever compiled code calls it."""
-    UNREGISTERED.append(Declared(function, function, inline=True))
+    DECLARED.append(Declared(function, function, inline=True))
     return function
 
 
 def routine(function: Function) -> Function:
     """A helper that is too large to copy into each caller."""
-    UNREGISTERED.append(Declared(function, function))
+    DECLARED.append(Declared(function, function))
     return function
 
 
@@ -50,7 +49,7 @@ def instruction(emit: Emitter) -> Callable[[Function], Function]:
     """Let kernels call the annotated stub: a call becomes LLVM's `emit(builder, *arguments)`."""
 
     def declare(stub: Function) -> Function:
-        UNREGISTERED.append(Declared(stub, stub, emit=emit))
+        DECLARED.append(Declared(stub, stub, emit=emit))
         return stub
 
     return declare
@@ -73,5 +72,5 @@ def kernel(function: Function) -> Function:
                 compiled = compiled or caller(function, load(machine_code(function)))
         return compiled(arguments)
 
-    UNREGISTERED.append(Declared(call, function))
+    DECLARED.append(Declared(call, function))
     return cast(Function, call)

@@ -17,7 +17,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import infer_global
 
-from begriff.core.jit import UNREGISTERED, Declared
+from begriff.core.jit import DECLARED, Declared
 from begriff.core.jit.calling import argument_hints, result_hint
 from begriff.core.jit.machine import ENTRY, target_machine
 from begriff.core.jit.numba_types import PLAIN, Pointer, numba_type, template
@@ -36,6 +36,7 @@ _NEEDLESS = {
     untyped_passes.LiteralUnroll,
     untyped_passes.LiteralPropagationSubPipelinePass,
     typed_passes.InlineOverloads,
+    typed_passes.NopythonRewrites,
 }
 
 
@@ -78,8 +79,8 @@ class _Unoptimised(codegen.AOTCodeLibrary):  # type: ignore[misc]
 
 def compile_kernel(function: Any) -> bytes:
     with global_compiler_lock:
-        while UNREGISTERED:
-            _register(UNREGISTERED.pop())
+        for declared in DECLARED:
+            _register(declared)
         arguments = tuple(map(numba_type, argument_hints(function)))
         module = _entry(_translated(function, arguments, False), numba_type(result_hint(function)))
         machine = target_machine()
@@ -105,6 +106,7 @@ def _translated(function: Any, arguments: tuple[Any, ...], inline: bool) -> Any:
     )
 
 
+@functools.cache
 def _register(declared: Declared) -> None:
     name, body, inline, emit = declared
 

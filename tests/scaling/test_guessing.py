@@ -1,5 +1,8 @@
 """With no spec, a table gives the context that an analyst would make."""
 
+import subprocess
+import sys
+
 import pandas as pd
 import polars as pl
 import pytest
@@ -43,6 +46,8 @@ PROSE = [f"the customer called about order {n} and was happy" for n in range(30)
         ),
         ("date", ["45292", "45293"] * 15, "2 values (2024-01-01, 2024-01-02)"),
         ("shop_id", [n // 2 * 7 for n in range(30)], "left out, identifiers"),
+        ("InvoiceNo", [n // 2 * 7 for n in range(30)], "left out, identifiers"),
+        ("v", ["a, b", "c"] * 15, '2 values ("a, b", c)'),
         ("v", PROSE, "left out, free text"),
         ("v", [f"u{n % 25}" for n in range(30)], "left out, 25 different values"),
         ("v", [None] * 30, "left out, empty"),
@@ -97,6 +102,12 @@ def test_penguins():
     assert source.context == bg.examples.load("penguins")
     assert (source.context.shape, source.table.shape) == ((344, 27), (344, 8))
     assert source.context["3"] == ("species-Adelie", "island-Torgersen", "year-2007")
+
+
+def test_a_small_file_needs_no_heavy_library():
+    program = "import sys, begriff; begriff.examples.load('penguins'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "begriff.scaling.guessing" in loaded and not {"polars", "numba", "scipy"} & set(loaded)
 
 
 def test_real_tables(data):

@@ -101,3 +101,47 @@ def test_cuts_over_ordered_categories_compare_numbers():
 @pytest.mark.parametrize("times", [3, 1500])
 def test_versions_stay_apart_and_padded_decimals_do_not(cells, said, times):
     assert read_source({"v": cells.split() * times}).decisions == (f"v: {said}",)
+
+
+@pytest.mark.parametrize(
+    "years",
+    [
+        [1955],
+        [1955, 1972, 1990],
+        [*range(1925, 2010)],
+        [1998, 2003],
+        [2025, 2040, 2055],
+        [1969, 2029],
+    ],
+)
+def test_years_of_two_digits_keep_their_order(years):
+    table = {"v": [f"12/31/{year % 100:02}" for year in years]}
+    spec = bg.fit_spec(table, {"v": scaling.date_part("year")})
+    assert spec.attribute[0].declared_domain == years
+    for cell, year in zip(table["v"][::7], years[::7], strict=True):
+        assert bg.scale({"v": [cell]}, spec)["0"] == (f"v-{year}",)
+
+
+@pytest.mark.parametrize("years", [[55, 3], range(100)])
+def test_years_of_two_digits_that_have_no_clear_order(years):
+    table = {"v": [f"12/31/{year:02}" for year in years]}
+    with pytest.raises(bg.InputError, match=r"either of two centuries.*first_year"):
+        bg.scale(table)
+    spec = bg.fit_spec({"v": ["12/31/55"]}, {"v": scaling.ordinal(["2000-01-01"])})
+    assert len(bg.scale(table, spec).extent("v->=2000-01-01")) == sum(y < 6 for y in years)
+
+
+def test_an_included_value_takes_its_place_in_the_order():
+    def scaled(order):
+        recipe = scaling.ordinal(scaling.by_value(order), unknown="include")
+        return bg.scale({"v": [1, 3, 5]}, {"v": recipe})
+
+    assert scaled([1, 5]).extent("v->=5") == ("2",)
+    with pytest.raises(bg.InputError, match="'3' has no place in the order"):
+        scaled([5, 1])
+
+
+def test_a_number_as_missing_token_with_decimal_commas():
+    spec = bg.fit_spec({"v": ["1,5", "2,5"]}, {"v": scaling.nominal([2])})
+    spec = spec.replace(binding=spec.binding.replace(missing_token="-999"))
+    assert bg.scale({"v": ["-999,0", "1,5"]}, spec).extent("v-<2") == ("1",)

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import begriff as bg
 from begriff import scaling
-from begriff.scaling import assembling
+from begriff.scaling import assembling, packing
 
 cells = st.lists(st.none() | st.integers(-3, 9), min_size=1, max_size=12)
 cut_lists = st.sets(st.integers(-3, 9), min_size=1, max_size=4).map(sorted)
@@ -163,12 +163,15 @@ def test_a_fitted_spec_remembers_how_dates_and_numbers_were_written():
     assert bg.scale({"d": ["01/02/2024"], "n": ["1.500"]}, spec)["0"] == ("d-2024-02-01", "n-1500")
 
 
-def test_the_kernel_for_long_tables_gives_the_same_rows(monkeypatch):
+@pytest.mark.parametrize("keep", [{}, {"keep": ["Dream"]}])
+def test_the_kernel_for_long_tables_gives_the_same_rows(monkeypatch, keep):
     path = bg.examples.path("penguins")
-    recipes = {"body_mass_g": scaling.interordinal(), "island": scaling.contranominal()}
-    expected = bg.scale(path, recipes | {...: scaling.auto()})
+    recipes = {"body_mass_g": scaling.interordinal(), "island": scaling.contranominal(**keep)}
+    recipes = {...: scaling.auto(), "year": None} | recipes
+    expected = bg.scale(path, recipes)
     monkeypatch.setattr(assembling, "_LONG", 0)
-    assert bg.scale(path, recipes | {...: scaling.auto()}) == expected
+    monkeypatch.setattr(packing, "_BLOCK", 4)
+    assert bg.scale(path, recipes) == expected
 
 
 def test_a_long_table_agrees_with_pandas(monkeypatch):

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import begriff as bg
 
@@ -147,3 +149,12 @@ def test_a_scale_from_a_file(scale, tmp_path):
 def test_a_broken_spec(scale, spec, message):
     with pytest.raises(bg.InputError, match=message):
         scale("v|a||b|a", spec)
+
+
+@settings(max_examples=40)
+@given(st.lists(st.text(), min_size=1, max_size=4, unique=True))
+def test_any_text_comes_back_from_a_written_spec(tmp_path, words):
+    spec = bg.fit_spec({"v": ["a", "b", "a"]})
+    changed = spec.attribute[0].replace(declared_domain=words, value_labels={words[0]: words[-1]})
+    bg.write(spec.replace(attribute=[changed]), tmp_path / "spec.toml")
+    assert bg.read_spec(tmp_path / "spec.toml").attribute == [changed]

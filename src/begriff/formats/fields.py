@@ -9,7 +9,7 @@ in `splitting`.
 import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise, repeat
+from itertools import chain, pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -24,9 +24,9 @@ from begriff.formats.splitting import TEXT, Read, find_cells, read_cells, scratc
 from begriff.scaling.caching import cached
 from begriff.scaling.cells import Coded, Texts, texts
 
-_CHUNK = 1 << 19
+_CHUNK = 1 << 20
 # Wider tables get longer chunks, since each column of a chunk takes some Python.
-_WIDE = 128
+_WIDE = 256
 # From so many long decimals on, Polars saves more time than importing it takes.
 _MANY = 50_000
 _DECIMAL = {mark: re.compile(rf"-?[0-9]+([{mark}][0-9]+)?([eE][+-]?[0-9]+)?") for mark in ".,"}
@@ -60,45 +60,45 @@ class _Piece(NamedTuple):
 def split(text: Text, start: int, end: int, delimiter: int, kinds: Longs) -> list[Coded]:
     """The rows between two offsets, by column. `kinds` has `kind_of` each column."""
     threads, width, data = thread_count(None), len(kinds), np.frombuffer(text, np.uint8)
-    spans = list(_spans(text, start, end, _CHUNK * (width // _WIDE + 1)))
-
-    def most_rows(span: tuple[int, int]) -> int:
-        lines = np.count_nonzero(data[span[0] : span[1] - 1] == ord("\n"))
-        return 1 + min(int(lines), (span[1] - span[0]) // width)
-
+    chunks = [data[a:b] for a, b in _spans(text, start, end, _CHUNK * (width // _WIDE + 1))]
     # A share is short enough for Ctrl-C to be answered, and all threads get equally many.
-    rounds = (end - start) // (threads << 26) + 1
-    shares = np.array_split(np.arange(len(spans)), rounds * threads)
+    shares = np.array_split(
+        np.arange(len(chunks)), ((end - start) // (threads << 26) + 1) * threads
+    )
     with ThreadPoolExecutor(threads) as pool:
-        room = pool.map(lambda share: [most_rows(spans[i]) for i in share], shares)
-        tops = offsets(np.array([rows for share in room for rows in share], np.int64))
-        shape = np.count_nonzero(kinds), tops[-1]
+        room = pool.map(lambda share: [_most_rows(chunks[i], width) for i in share], shares)
+        tops = offsets(np.fromiter(chain.from_iterable(room), np.int64))
+        shape = int(np.count_nonzero(kinds)), int(tops[-1])
         numbers, places = np.empty(shape), np.empty(shape, np.uint8)
 
         def read(share: Positions) -> list[tuple[int, list[_Piece]]]:
-            reader = _Reader(
-                delimiter, kinds, max((spans[i][1] - spans[i][0] for i in share), default=0)
-            )
-            return [reader.read(data[slice(*spans[i])], numbers, places, tops[i]) for i in share]
+            reader = _Reader(delimiter, kinds, max((len(chunks[i]) for i in share), default=0))
+            return [reader.read(chunks[i], numbers, places, tops[i]) for i in share]
 
-        chunks = [chunk for share in pool.map(read, shares) for chunk in share]
-        rows = np.array([rows for rows, _ in chunks], np.int64)
-        if not rows.any():
-            raise IrregularError
-        # Blank lines and cells of several lines leave room unused.
-        gaps = np.repeat(tops[:-1] - offsets(rows)[:-1], rows) if rows.sum() < tops[-1] else None
-        filled = slice(None) if gaps is None else gaps + np.arange(len(gaps))
+        done = list(chain.from_iterable(pool.map(read, shares)))
+        filled = _filled(tops, np.array([rows for rows, _ in done], np.int64))
         lines = np.cumsum(kinds != TEXT) - 1
 
         def joined(column: int) -> Coded:
-            pieces, line = [pieces[column] for _, pieces in chunks], lines[column]
+            pieces, cells = [pieces[column] for _, pieces in done], (lines[column], filled)
             if kinds[column] == TEXT:
                 return _coded(pieces)
-            return _Decimals(
-                numbers[line, filled], places[line, filled], chr(kinds[column]), pieces
-            )
+            return _Decimals(numbers[cells], places[cells], chr(kinds[column]), pieces)
 
-        return list((pool.map if len(spans) > 4 else map)(joined, range(width)))
+        return list(pool.map(joined, range(width)) if len(done) > 4 else map(joined, range(width)))
+
+
+def _most_rows(chunk: Bytes, width: int) -> int:
+    return 1 + min(int(np.count_nonzero(chunk[:-1] == ord("\n"))), len(chunk) // width)
+
+
+def _filled(tops: Longs, rows: Longs) -> slice | Longs:
+    """Where the rows are. Blank lines and cells of several lines leave room unused."""
+    if not (height := rows.sum()):
+        raise IrregularError
+    if height == tops[-1]:
+        return slice(None)
+    return np.repeat(tops[:-1] - offsets(rows)[:-1], rows) + np.arange(height)
 
 
 def _spans(text: Text, start: int, end: int, size: int) -> Iterator[tuple[int, int]]:
@@ -110,7 +110,7 @@ def _spans(text: Text, start: int, end: int, size: int) -> Iterator[tuple[int, i
         while quotes % 2 and stop < end:
             later = text.find(b"\n", stop, end) + 1 or end
             quotes, stop = quotes + text[stop:later].count(b'"'), later
-            if stop - start > 8 * size:
+            if stop - start > 4 * size:
                 raise IrregularError
         yield start, stop
         start = stop

@@ -115,25 +115,18 @@ def _column(attribute: Attribute, table: Table) -> Column:
     column = table.column(source.place)
     if source.separator:
         column = column.split(source.separator)
-    if source.first_year or source.date_order:
-        order = column.conventions.date_order or source.date_order
-        # Reading a long column anew is spared where it would give the same.
-        known = vars(column).get("as_dates")
-        if (
-            not known
-            or known.doubt
-            or (known.order, known.first_year) != (order, source.first_year)
-        ):
-            column = column.read_with(date_order=order, first_year=source.first_year)
-    return column
+    return column.dated(source.date_order, source.first_year)
 
 
 def _learned(given: Attribute, fitted: Attribute) -> list[str]:
+    said = []
     if isinstance(fitted.discretizer, ManualCuts) and fitted.discretizer != given.discretizer:
-        return [f"{given.name}: cut at {listed(list(map(spell, fitted.discretizer.cuts)))}"]
-    if given.declared_domain is None and fitted.declared_domain:
-        return [f"{given.name}: the values are {listed(list(map(spell, fitted.declared_domain)))}"]
-    return []
+        said.append(f"cut at {listed(list(map(spell, fitted.discretizer.cuts)))}")
+    elif given.declared_domain is None and fitted.declared_domain:
+        said.append(f"the values are {listed(list(map(spell, fitted.declared_domain)))}")
+    if (year := fitted.source.first_year) and not given.source.first_year:
+        said.append(f"years of two digits are from {year} to {year + 99}")
+    return [f"{given.name}: {each}" for each in said]
 
 
 def _part(
@@ -148,12 +141,17 @@ def _part(
     asked = questions(attribute.scale, bins)
     # Two more bins: one for what is missing, and one, with no crosses, for the rest.
     gap, nowhere = len(bins.keys), len(bins.keys) + 1
-    is_single = isinstance(attribute.scale, Dichotomic)
-    names = _names(attribute, asked, is_single, spec.output.bin_label_unicode)
+    pattern = attribute.formal_attribute_format or "{column}"
+    # A pattern that is only the column's name, or a word for it, needs the value after it.
+    is_bare = "{" not in (attribute.formal_attribute_format or "")
+    is_word = bool(attribute.formal_attribute_format) and len(asked) == 1
+    is_whole = not is_bare or is_word or isinstance(attribute.scale, Dichotomic)
+    names = _names(
+        attribute, pattern + _SUFFIX * (not is_whole), asked, spec.output.bin_label_unicode
+    )
     if attribute.missing_policy == "as_attribute":
         asked.append(Question("", "missing", np.array([gap], np.int32)))
-        [name] = _names(attribute, asked[-1:], False, False)
-        names.append(name + "-missing" * (names == [name]))
+        names += _names(attribute, pattern + _SUFFIX * is_bare, asked[-1:], False)
     found = bins.of_value.astype(np.uint16)
     found[bins.of_value < 0], found[missing] = nowhere, gap
     return Part(names, column, found, crosses_of(asked, nowhere + 1))
@@ -173,12 +171,7 @@ def _unknown_values(attribute: Attribute, column: Column, bins: Bins, missing: B
     return [f"{attribute.name}: no cross for {cells} ({shown}): {problem}"]
 
 
-def _names(
-    attribute: Attribute, asked: list[Question], is_single: bool, unicode: bool
-) -> list[str]:
-    pattern = attribute.formal_attribute_format or "{column}" + _SUFFIX * (not is_single)
-    # A bare word that cannot tell several attributes apart stands for the column's name.
-    pattern += _SUFFIX * ("{" not in pattern and len(asked) > 1)
+def _names(attribute: Attribute, pattern: str, asked: list[Question], unicode: bool) -> list[str]:
     own, shown = attribute.name, attribute.display_name or attribute.name
     names = []
     for operator, value, _ in asked:

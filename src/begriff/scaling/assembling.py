@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from begriff.core import memory
-from begriff.core.arrays import Positions, offsets
+from begriff.core.arrays import Bools, Positions, offsets
 from begriff.core.sets import Sets
 from begriff.scaling.column import Column
 from begriff.scaling.objects import Objects
@@ -27,7 +27,7 @@ class Part(NamedTuple):
 def assemble(parts: list[Part], objects: Objects) -> Sets:
     if parts and objects.have_one_row and all(part.column.rows is None for part in parts):
         return _side_by_side(parts, None if objects.of_row is None else objects.of_row >= 0)
-    _require(32 * sum(p.crosses.sizes()[p.bin_of_value] @ p.column.counts for p in parts))
+    _require(32 * sum(int(p.crosses.sizes()[p.bin_of_value] @ p.column.counts) for p in parts))
     count, width = len(objects.names), 0
     owners: list[Positions] = [np.empty(0, np.int32)]
     items = owners.copy()
@@ -42,7 +42,7 @@ def assemble(parts: list[Part], objects: Objects) -> Sets:
     return Sets.from_pairs(np.concatenate(owners), np.concatenate(items), count, width)
 
 
-def _side_by_side(parts: list[Part], kept: np.ndarray | None) -> Sets:
+def _side_by_side(parts: list[Part], kept: Bools | None) -> Sets:
     """A row is the sets that its cells choose, laid end to end, so nothing needs sorting."""
     scales, choices = zip(*map(_choices, parts), strict=True)
     columns = [chosen if kept is None else chosen[kept] for chosen in choices]

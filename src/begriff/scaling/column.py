@@ -13,7 +13,7 @@ from begriff.core.sets import Sets
 from begriff.scaling.caching import cached
 from begriff.scaling.cells import Coded, Texts, texts
 from begriff.scaling.dates import DateOrder, Dates, read_dates
-from begriff.scaling.numbers import Numbers, not_in_unit, read_numbers
+from begriff.scaling.numbers import Numbers, has_numbers, not_in_unit, read_numbers
 from begriff.scaling.words import are_tidy, items, tidy
 
 _NO_UNIT = "has a unit, but the spec is for numbers without one"
@@ -60,6 +60,7 @@ class Column:
         """For each value, the number of cells that have it."""
         self.rows = rows
         """For each cell, its row. None if the column has one cell in every row."""
+        self._splits: dict[str, Column] = {}
 
     def like(self, values: Iterable[str]) -> "Column":
         """Other values, to be read in this column's manner."""
@@ -73,8 +74,21 @@ class Column:
             else Column(self.name, self.cells, changed, self.rows)
         )
 
+    def dated(self, order: DateOrder | None, first_year: int | None) -> "Column":
+        """The column as a spec reads its dates. An order that the user gave now comes first."""
+        order = self.conventions.date_order or order
+        known: Dates | None = vars(self).get("as_dates")
+        if known and not known.doubt and (known.order, known.first_year) == (order, first_year):
+            return self
+        return self.read_with(date_order=order, first_year=first_year)
+
     def split(self, separator: str) -> "Column":
         """A cell for each item that a cell lists."""
+        if separator not in self._splits:
+            self._splits[separator] = self._split(separator)
+        return self._splits[separator]
+
+    def _split(self, separator: str) -> "Column":
         lists = [items(text, separator) for text in self.text.tolist()]
         listed = Coded.of([item for each in lists for item in each])
         assert listed.codes is not None
@@ -98,10 +112,9 @@ class Column:
     def numbered(self) -> tuple[list[str], Positions]:
         """The distinct texts as first seen, and which of them each cell has."""
         cells = self.cells.distinct()
-        values = cells.values
         assert cells.codes is not None
         # Values that differ may be one once they are tidy.
-        merged = Coded.of(_tidied(values).tolist())
+        merged = Coded.of(_tidied(cells.values).tolist())
         assert merged.codes is not None
         codes = cells.codes if merged.size == cells.size else merged.codes[cells.codes]
         return merged.values.tolist(), codes
@@ -133,11 +146,12 @@ class Column:
     @cached
     def as_numbers(self) -> Numbers:
         cells, (mark, _, trust_points, unit, _) = self.cells, self.conventions
-        is_their_mark = cells.mark in (None, mark or ("." if trust_points else None))
-        if cells.holds not in ("text", "decimals") or (
-            is_their_mark and not re.search(r"\d", "".join(self._unread[1]))
-        ):
+        if cells.holds not in ("text", "decimals"):
             return Numbers(cells.plain, unit=unit)
+        if cells.mark in (None, mark or ("." if trust_points else None)):
+            rest = self._unread[1]
+            if not rest or (2 * len(rest) <= cells.size and not has_numbers(rest)):
+                return Numbers(cells.plain, unit=unit)
         return read_numbers(self.text.tolist(), self.counts, mark, trust_points, unit)
 
     @property

@@ -26,8 +26,10 @@ class Spread(NamedTuple):
         rising = np.sort(values)
         rising = rising[: np.searchsorted(rising, np.nan)]
         last = np.flatnonzero(np.append(rising[1:] != rising[:-1], len(rising) > 0))
-        running = last + 1 if counts is None else counts[np.argsort(values)].cumsum()[last]
-        return cls(rising.take(last), running)
+        distinct = rising if len(last) == len(rising) else rising.take(last)
+        if counts is None:
+            return cls(distinct, np.add(last, 1, out=last))
+        return cls(distinct, counts[np.argsort(values)].cumsum()[last])
 
     def percentile(self, percent: int) -> float:
         """The first value whose running count reaches this share."""

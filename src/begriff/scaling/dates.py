@@ -25,7 +25,8 @@ WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 # The number that a spreadsheet shows for EPOCH once its cell has lost the date format.
 _SERIAL_EPOCH = 25569
 _POSIX_YEAR = 1969
-_DOUBTFUL_YEARS = range(40, 69)
+# Spreadsheets put these in the last century, and POSIX in this one.
+_DOUBTFUL_YEARS = range(30, 69)
 _MONTH_NUMBERS = {
     spelling: number
     for number, name in enumerate(MONTHS.lower().split(), 1)
@@ -58,7 +59,10 @@ class Dates(NamedTuple):
 
 
 def read_dates(cells: list[str], order: DateOrder | None, first_year: int | None) -> Dates:
-    """Whether 01/02 is in January is settled by the other cells, or else by `order`."""
+    """Whether 01/02 is in January is settled by the other cells, or else by `order`.
+
+    The century of 1/31/55 is settled by `first_year`, or else by the other cells.
+    """
     joined = unicodedata.normalize("NFKC", "\n".join([*cells, ""])).lower()
     # Without their times, the cells of a long column repeat.
     dates = Coded.of(_TIME.sub("", joined).split("\n")[:-1]) if ":" in joined else None
@@ -70,9 +74,9 @@ def read_dates(cells: list[str], order: DateOrder | None, first_year: int | None
 
     sure, dmy, mdy, dotted, years = readings(first_year or _POSIX_YEAR)
     doubt = None
-    short = years[years >= 0]
-    if not first_year and len(short) and (late := np.isin(years, _DOUBTFUL_YEARS)).any():
-        if first_year := _first_year(sorted(set(short.astype(int).tolist()))):
+    late = (years >= _DOUBTFUL_YEARS.start) & (years < _DOUBTFUL_YEARS.stop)
+    if not first_year and late.any():
+        if first_year := _first_year(sorted(set(years[years >= 0].astype(int).tolist()))):
             sure, dmy, mdy, dotted, _ = readings(first_year)
         else:
             doubt = int(late.argmax()), _WHICH_CENTURY
@@ -91,15 +95,17 @@ def read_dates(cells: list[str], order: DateOrder | None, first_year: int | None
 def _first_year(years: list[int]) -> int | None:
     """The start of the century that has these years in its middle, if one gap clearly ends them.
 
-    >>> _first_year([3, 31, 40, 55, 62, 70, 81, 93]), _first_year([3, 55])
-    (1917, None)
+    That middle is from 1945 to 2044.
+
+    >>> _first_year([3, 45, 55, 70, 81, 93]), _first_year([3, 55])
+    (1925, None)
     """
     gaps = np.diff(years, prepend=years[-1] - 100)
     second, widest = sorted([0, *gaps.tolist()])[-2:]
     if widest < max(2 * second, 10):
         return None
     middle = years[gaps.argmax()] + (100 - widest) // 2
-    return int(1945 + (middle - 45) % 100 - 50 + (100 - widest) % 2)
+    return 1945 + (middle - 45) % 100 - 49
 
 
 @lru_cache(1 << 16)
@@ -110,7 +116,7 @@ def _readings(cell: str, first_year: int) -> tuple[float, float, float, bool, in
     """
     if not (found := _DATE.fullmatch(cell)):
         if found := _COMPACT.fullmatch(cell):
-            return _days(*found.groups(), first_year), nan, nan, False, -1
+            return _days(found[1], found[2], found[3], first_year), nan, nan, False, -1
         found = _SERIAL.fullmatch(cell)
         return float(found[1]) - _SERIAL_EPOCH if found else nan, nan, nan, False, -1
     first, joint, second, third = found.groups()

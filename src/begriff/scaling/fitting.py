@@ -9,7 +9,7 @@ from begriff.core.errors import InputError
 from begriff.scaling import cuts
 from begriff.scaling.bins import date_parts, group_places
 from begriff.scaling.column import Column
-from begriff.scaling.domains import UNKNOWN, as_value, measures, observed, places
+from begriff.scaling.domains import UNKNOWN, as_value, measured, measures, observed, places, spell
 from begriff.scaling.spec import (
     Attribute,
     AutomaticCuts,
@@ -81,7 +81,15 @@ def _domain(attribute: Attribute, column: Column, present: Bools) -> list[Any]:
     if attribute.unknown_value_policy != "include":
         return domain
     unlisted = np.logical_and(present, places(column, domain, attribute.value_type) == UNKNOWN)
-    return domain + observed(column, unlisted, attribute.value_type)
+    extended = domain + observed(column, unlisted, attribute.value_type)
+    if extended == domain or not isinstance(scale, Ordered) or scale.order is not None:
+        return extended
+    # The domain is the order, so new values cannot just go to its end.
+    if attribute.value_type != "string":
+        at = measured(extended, column, attribute.value_type)
+        if (np.diff(at[: len(domain)]) > 0).all():
+            return [extended[index] for index in np.argsort(at)]
+    raise InputError(f"{spell(extended[len(domain)])!r} has no place in the order of the values")
 
 
 def _with_groups(discretizer: ValueGroups, values: list[str]) -> ValueGroups:

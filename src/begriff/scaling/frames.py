@@ -62,7 +62,7 @@ class Framed(Coded):
         elif not held.dtype.is_integer() or held.dtype in (pl.Int128, pl.UInt128):
             held = held.rank("dense")
         if held.has_nulls():
-            # One below the least is no value's key, short of a wrap onto the greatest.
+            # One below the least is no value's key.
             keys = held.cast(pl.Int64).fill_null(strategy="min").fill_null(0).to_numpy()
             return self.by_key(np.where(held.is_null().to_numpy(), keys - 1, keys))
         return self.by_key(held.to_numpy())
@@ -100,7 +100,7 @@ def as_frame(data: Any) -> tuple[pl.DataFrame, Names | None]:
     """The table, and its rows' names if it has any."""
     pandas = sys.modules.get("pandas")
     if isinstance(data, pl.DataFrame | pl.LazyFrame):
-        return data if isinstance(data, pl.DataFrame) else data.collect(), None
+        return data.clone() if isinstance(data, pl.DataFrame) else data.collect(), None
     if pandas and isinstance(data, pandas.DataFrame):
         numbered = data.index.name is None and data.index.equals(pandas.RangeIndex(len(data)))
         columns = [(name, _from_pandas(cells)) for name, cells in data.items()]

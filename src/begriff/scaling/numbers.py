@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from begriff.core.arrays import Bools, Floats, Longs
+from begriff.core.arrays import Bools, Floats, Longs, Positions
 from begriff.scaling.cells import Coded
 
 _CURRENCY = "[$€£¥₹]"
@@ -61,6 +61,11 @@ class _Form(NamedTuple):
         """Does it lack a unit? Zero needs none."""
         return not self.unit and bool(re.search("[1-9]", self.body))
 
+    def reading(self, mark: str | None) -> tuple[str, slice, dict[int, int | None]] | None:
+        """The sign, the span, and how to make that plain; with this decimal mark if it fits."""
+        fitting = mark if mark and mark in self.marks else self.marks[:1]
+        return (self.sign, self.span, _AS_PLAIN[fitting]) if fitting else None
+
 
 @lru_cache(1 << 12)
 def _form(cell: str) -> _Form:
@@ -71,7 +76,7 @@ def _form(cell: str) -> _Form:
     return _Form(sign, body, slice(*found.span("body")), before + after, marks)
 
 
-def _forms(cells: list[str]) -> tuple[list[str], list[_Form], Longs]:
+def _forms(cells: list[str]) -> tuple[list[str], list[_Form], Positions]:
     """The tidy cells in their usual characters, their forms, and which of those each has."""
     joined = unicodedata.normalize("NFKC", "\n".join([*cells, ""]))
     joined = joined.replace("−", "-").replace("’", "'")
@@ -82,7 +87,7 @@ def _forms(cells: list[str]) -> tuple[list[str], list[_Form], Longs]:
     alike[lasts] = np.frombuffer(data, np.uint8)[lasts]
     forms = Coded.of(alike.tobytes().decode().split("\n")[:-1])
     assert forms.codes is not None
-    return joined.split("\n")[:-1], list(map(_form, forms.values)), forms.codes.astype(np.int64)
+    return joined.split("\n")[:-1], list(map(_form, forms.values)), forms.codes
 
 
 def _proved(forms: Iterable[_Form]) -> str | None:
@@ -95,6 +100,10 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
     marked = "\n".join(cell.strip() for cell in cells if "." in cell or "," in cell)
     forms = set(marked.encode(errors="replace").translate(_ALIKE).decode().split("\n"))
     return _proved(form for form in map(_form, forms) if not form.unit)
+
+
+def has_numbers(cells: list[str]) -> bool:
+    return any(form.body for form in _forms(cells)[1])
 
 
 def not_in_unit(cells: list[str], unit: str) -> Bools:
@@ -117,15 +126,7 @@ def read_numbers(
     unit = unit or _shared_unit(forms, np.bincount(codes, counts, len(forms)))
     forms = [form if form.unit in ("", unit) else _Form() for form in forms]
     mark = _proved(forms) or mark
-    readings = [
-        form.marks
-        and (
-            form.sign,
-            form.span,
-            _AS_PLAIN[mark if mark and mark in form.marks else form.marks[0]],
-        )
-        for form in forms
-    ]
+    readings = [form.reading(mark) for form in forms]
     numbers = [
         float(how[0] + cell[how[1]].translate(how[2])) if how else np.nan
         for cell, how in zip(cells, map(readings.__getitem__, codes.tolist()), strict=True)
@@ -138,7 +139,7 @@ def read_numbers(
     return Numbers(np.array(numbers, float), int(doubts[0]) if len(doubts) else -1, unit)
 
 
-def _shared_unit(forms: list[_Form], counts: Floats) -> str:
+def _shared_unit(forms: list[_Form], counts: Positions) -> str:
     """A unit is dropped only if all that have one share it, and they are most: 5 kg is not 5 g."""
     units = {form.unit for form in forms} - {""}
     if len(units) != 1:

@@ -28,7 +28,8 @@ def packed(
         return np.stack([c[top : top + _BLOCK] for c in columns], dtype=np.uint16, casting="unsafe")
 
     def count(top: int) -> int:
-        return _count(chosen := block(top), *chosen.shape, firsts, sizes)
+        chosen = block(top)
+        return _count(chosen, width, chosen.shape[1], firsts, sizes)
 
     def pack(top: int, start: int, stop: int) -> None:
         chosen = block(top)

@@ -51,7 +51,7 @@ def _are_choices(cells: set[str], separator: str) -> bool:
     lists = [items(cell, separator) for cell in cells]
     leading = {item for each in lists for item in each[:1]}
     following = {item for each in lists for item in each[1:]}
-    every, varied = leading | following, len(set(map(len, lists))) > 1
+    every, varied = leading | following, len({cell.count(separator) for cell in cells}) > 1
     return varied and len(every) < len(lists) and 3 * len(leading & following) >= len(every) > 1
 
 
@@ -123,8 +123,10 @@ class Profile:
         cells = set(self._sample.text.tolist())
         if all(map(is_list, cells)):
             return ","
-        joined = "".join(cells)
-        return next((s for s in ";|," if s in joined and _are_choices(cells, s)), None)
+        joined = " ".join(cells)
+        # Between digits, a comma is part of a number.
+        marks = ";|" if re.search("[0-9],[0-9]", joined) else ";|,"
+        return next((s for s in marks if s in joined and _are_choices(cells, s)), None)
 
     @cached
     def categories(self) -> list[str]:
@@ -210,6 +212,8 @@ class Profile:
 
     @property
     def is_categorical(self) -> bool:
+        if len(set(self._sample.text.tolist())) > MOST_CATEGORIES:
+            return False
         repeats = self.distinct <= min(MOST_CATEGORIES, self.cells / 2)
         return repeats or (self.distinct <= 2 * FEW_NUMBERS and not self.is_prose)
 

@@ -99,7 +99,7 @@ class Table:
 
 def _first_texts(cells: "Coded | pl.Series") -> Iterable[str]:
     if isinstance(cells, Coded):
-        return cells.cells(_SAMPLE).tolist() if cells.holds in ("text", "decimals") else []  # type: ignore[no-any-return]
+        return cells.cells(_SAMPLE).tolist() if cells.holds in ("text", "decimals") else []
     import polars as pl
 
     is_text = isinstance(cells.dtype, pl.String | pl.Categorical)

@@ -21,4 +21,4 @@ def survey(shape, timed):
     timed("`random.mixed`", lambda: bg.random.mixed(height, 2, 2, width - 4, density, seed=1))
     if height * width < 10**8:  # it crosses half of the cells
         timed("`random.dirichlet`", lambda: bg.random.dirichlet(height, width, seed=1))
-    timed("`random.swapped`", lambda: bg.random.swapped(context, seed=1))
+    timed("`random.swapped`, 5 rounds", lambda: bg.random.swapped(context, 5, seed=1))

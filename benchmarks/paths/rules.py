@@ -36,7 +36,7 @@ def survey(shape, timed):
         timed("`frequent_itemsets`", lambda: frequent_itemsets(context, support))
     timed("`maximal_itemsets`", lambda: maximal_itemsets(context, support))
     if found is not None:
-        _results(found, timed)
+        _results(found.take(np.arange(min(len(found), 100_000))), timed)
     if basis is not None:
         _reasoning(basis, timed)
     _questions(context, timed)
@@ -47,7 +47,7 @@ def survey(shape, timed):
 
 
 def _results(rules, timed):
-    timed("iterating over rules", lambda: deque(rules, 0))
+    timed("iterating over at most 100,000 rules", lambda: deque(rules, 0))
     timed("`rules.to_frame()`", rules.to_frame)
     timed("pickling and showing rules", lambda: pickle.loads(pickle.dumps(rules))._repr_html_())
     for name in "rules.txt", "rules.csv", "rules.json", "rules.parquet":

@@ -260,6 +260,8 @@ def test_a_sparse_table_is_searched_without_its_idle_columns(seed, monkeypatch):
     expected = results()
     monkeypatch.setattr(memory, "SMALL", 0)
     monkeypatch.setattr(essential, "_CONCEPT_COST", 1)
+    assert essential.thinned(context, 2, 1) is context
+    monkeypatch.setattr(essential, "_ENTRY_COST", 1)
     assert essential.thinned(context, 2, 1).crosses < context.crosses
     assert results() == expected
 

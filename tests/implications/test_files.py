@@ -9,7 +9,7 @@ import begriff as bg
 from begriff.formats import rules as rule_formats
 from begriff.implications import Implications, frequent_itemsets
 
-FORMATS = ["txt", "csv", "json", "parquet", "txt.gz"]
+FORMATS = ["txt", "csv", "json", "parquet", "txt.gz", "xlsx"]
 NAMES = ["a, b", '5" disk', "=1+1", "x -> y", "{z}", " é\n", "premise", "conclusion", "#", ""]
 NAMES += ["e\u0301", "a   b\xa0\u200b", "x [Lift 2]"]
 AWKWARD = bg.Context(np.random.default_rng(0).random((9, 13)) < 0.6, attributes=NAMES)
@@ -111,6 +111,8 @@ def test_files_as_people_save_them(content, tmp_path):
         (JSON % '{"premise": "a", "conclusion": ["b"]}', "must be lists of names"),
         ((JSON % "").replace("{", '{"attributes": 999999999999, '), "must be a list of names"),
         ("a -> b [support 1] more", "only a # comment may follow"),
+        (r'a -> "\ud800"', "quotes"),
+        (JSON % r'{"premise": [], "conclusion": ["\ud800"]}', "missing or wrong"),
         ("a <-> b", "write an equivalence as two rules"),
         ("a<=>b", "write an equivalence as two rules"),
         ("a -> b [confidence 0.5]", "should read like"),

@@ -1,4 +1,4 @@
-"""Reading implications and association rules from text, CSV, JSON and Parquet."""
+"""Reading implications and association rules from text, CSV, Excel, JSON and Parquet."""
 
 import gc
 import io
@@ -19,6 +19,7 @@ from begriff.core.sets import Sets
 from begriff.core.support import whole_number
 from begriff.core.versions import versioned
 from begriff.formats.delimited import Delimited
+from begriff.formats.grids import Grid
 from begriff.formats.inputs import Input, naming
 from begriff.implications.coding import Coding
 from begriff.implications.implications import (
@@ -89,11 +90,15 @@ def _read(file: Input, attributes: Attributes) -> tuple[Mapping[str, Any], _Colu
     if file.content[:4] == b"PAR1":
         return _parquet(file, attributes)
     head: dict[str, Any] = {}
-    if file.extension == "json" or re.match(rb'\s*\{\s*"\w+"\s*:', file.head):
+    if file.content[:4] == b"PK\x03\x04":
+        from begriff.formats.excel import Worksheet
+
+        rows = list(_grid_rows(Worksheet(file)))
+    elif file.extension == "json" or re.match(rb'\s*\{\s*"\w+"\s*:', file.head):
         head = versioned(file.utf8, FORMAT, VERSION, "a file of rules")
         rows = list(map(_json_row, head.pop("rules")))
     elif _CSV_HEADER.search(file.head):
-        rows = list(_csv_rows(file))
+        rows = list(_grid_rows(Delimited(file)))
     else:
         rows = parse_rules(map(tidy, file.text.split("\n")))
     sides = sides_of(rows, _attributes(head, attributes))
@@ -149,8 +154,8 @@ def _parquet(file: Input, attributes: Attributes) -> tuple[Mapping[str, Any], _C
     return head, _Columns(names, premises, conclusions.difference(premises), *numbers)
 
 
-def _csv_rows(file: Input) -> Iterator[Any]:
-    records = (record for record in Delimited(file).records() if tidy("".join(record.cells)))
+def _grid_rows(grid: Grid) -> Iterator[Any]:
+    records = (record for record in grid.records() if tidy("".join(record.cells)))
     for _, header in records:
         if set(_SIDES) <= set(titles := [tidy(title).lower() for title in header]):
             break
@@ -194,12 +199,14 @@ def _cell(column: str, text: str) -> Any:
 
 def _rules(head: Mapping[str, Any], columns: _Columns) -> Implications | Rules:
     names, premises, conclusions, supports, confidences, lifts = columns
+    "".join(names.all).encode()  # JSON can spell half a surrogate pair, which is no text
     counts = support_array(supports)
     if head.get("kind") != "association rules" and np.isnan(confidences).all():
         coding = Coding.plain(names)
         packed = coding.pack(premises), coding.pack(conclusions)
         return Implications.of(coding, *packed, counts, head.get("direct") is True)
     rated = (supports >= 0) & (confidences > 0) & (confidences <= 1) & (lifts > 0)
+    rated &= np.isfinite(lifts)
     for wrong in np.flatnonzero(~rated)[:1]:
         raise InputError(
             "every association rule needs a support, a confidence up to 1 and a lift, "

@@ -12,7 +12,7 @@ from begriff.core.context import Context, require_context
 from begriff.core.errors import InputError
 from begriff.core.names import Selection, unknown
 from begriff.core.sets import Sets
-from begriff.core.support import Support, exact_share, thread_count
+from begriff.core.support import Support, share, thread_count
 from begriff.implications.canonical import canonical_basis
 from begriff.implications.coding import Coding
 from begriff.implications.essential import are_essential, only_within
@@ -76,7 +76,9 @@ def association_rules(
         raise InputError(f"min_lift is {min_lift!r}, but must be a number, 0 or more")
     require_context(context)
     wanted = None if attributes is None else context.attribute_positions(attributes)
-    confidence, workers = _confidence(min_confidence), thread_count(threads)
+    # A billionth lets every rule through, and the bound keeps products within 64 bits.
+    confidence = max(share(min_confidence, "min_confidence"), Fraction(1, 10**9))
+    workers = thread_count(threads)
     pairs = bases[basis](iceberg(context, min_support, workers), confidence, workers)
     rules = _rated(context, pairs, wanted, workers)
     return rules.take(np.flatnonzero(rules.lifts >= float(min_lift))) if min_lift else rules
@@ -106,13 +108,6 @@ def _supports(context: Context, conclusions: Sets, threads: int) -> Longs:
     longer = np.flatnonzero(conclusions.sizes() > 1)
     supports[longer] = context.by_attribute.supports(conclusions.take(longer), threads)
     return supports
-
-
-def _confidence(share: float | Fraction) -> Fraction:
-    if isinstance(share, bool) or not isinstance(share, Real) or not 0 <= float(share) <= 1:
-        raise InputError(f"min_confidence is {share!r}, but must be from 0 to 1, such as 0.8")
-    # A billionth lets every rule through, and the bound keeps products within 64 bits.
-    return max(exact_share(share), Fraction(1, 10**9))
 
 
 def _least_support(premise_supports: Positions, confidence: Fraction) -> Longs:

@@ -4,6 +4,8 @@ Both sides of such a rule lie in an *essential* intent: one that has a proper su
 objects. Sparse data has few of these, so its other columns are best cleared before a search.
 """
 
+from contextlib import closing
+
 import numpy as np
 
 from begriff.core import memory
@@ -11,11 +13,11 @@ from begriff.core.arrays import Bools
 from begriff.core.context import Context
 from begriff.core.sets import Sets
 from begriff.implications.kernel.lists import without_each
-from begriff.mining.mine import stored
+from begriff.mining.concepts import Concepts
 from begriff.mining.query import Query
 
-# What it costs to find, keep and look up a concept, in bytes of a search's table.
-_CONCEPT_COST = 400
+# What a concept, and each attribute in its intent, costs here, in bytes of a search's table.
+_CONCEPT_COST, _ENTRY_COST = 300, 24
 
 
 def are_essential(intents: Sets) -> Bools:
@@ -36,8 +38,12 @@ def thinned(context: Context, min_support: int, threads: int) -> Context:
     cost = frequent * (len(context) // 4 + frequent)
     if not min_support or cost <= memory.SMALL:
         return context
-    query, most = Query(context, min_support, 0, threads), cost // _CONCEPT_COST
-    if query.count(most) > most:
-        return context
-    intents = stored(query).intents()
+    blocks, spare = [], min(cost, memory.budget())
+    with closing(Query(context, min_support, 0, threads).blocks(lambda block: block)) as found:
+        for block in found:
+            blocks.append(block)
+            spare -= _CONCEPT_COST * len(block.supports) + _ENTRY_COST * block.entries()
+            if spare < 0:
+                return context
+    intents = Concepts(context, blocks).intents()
     return only_within(context, intents.take(np.flatnonzero(are_essential(intents))))

@@ -131,7 +131,7 @@ def parse_rules(lines: Iterable[str]) -> list[Typed]:
     rules, side = [], cache(parse_names)
     for number, line in enumerate(lines, 1):
         try:
-            if line.lstrip()[:1] not in "#":
+            if line.lstrip()[:1] not in ("", "#"):
                 rules.append(parse_rule(line, side))
         except InputError as error:
             raise InputError(error.cause, line=number) from None
@@ -150,7 +150,7 @@ def _unquoted(part: str) -> str:
         return part
     if _QUOTED.fullmatch(part):
         with contextlib.suppress(ValueError):
-            return str(json.loads(part))
+            return str(json.loads(part)).encode().decode()  # half a surrogate pair is no text
     raise InputError(
         f"the quotes in {part!r} are wrong: put them around a whole name, "
         'and inside write \\" for a quote and \\\\ for a backslash'

@@ -23,7 +23,7 @@ from begriff.mining.query import Query
 _TIE = 1e-12
 # Unless there are this many concepts for each one wanted, measuring them all beats pruning.
 _WORTH_PRUNING = 30
-_BATCH = 64
+_BATCH, _BATCH_BYTES = 64, 1 << 17
 
 
 def best_concepts(
@@ -75,9 +75,15 @@ def _contest(query: Query, measure: Measure, n: int) -> "_Podium":
             floor, delta = podium.floor, max(delta // 2, podium.least_delta)
 
     podium = _Podium(query, measure, n, floor)
-    with closing(query.blocks(lambda block: Concepts(context, [block]))) as runs:
-        for run in runs:
-            podium.offer(run)
+    waiting, size = [], 0
+    with closing(query.blocks(lambda block: block)) as blocks:
+        for block in blocks:
+            waiting.append(block)
+            size += block.nbytes
+            if size > _BATCH_BYTES:
+                podium.offer(Concepts(context, waiting))
+                waiting, size = [], 0
+    podium.offer(Concepts(context, waiting))
     return podium
 
 

@@ -10,7 +10,7 @@ from begriff.core import memory
 from begriff.core.context import Context
 from begriff.core.errors import InputError
 from begriff.core.sets import Sets
-from begriff.core.support import exact_share, whole_number
+from begriff.core.support import share, whole_number
 from begriff.random.seeds import Seed, generator
 
 Share = float | Fraction
@@ -24,7 +24,7 @@ def bernoulli(objects: int, attributes: int, density: Share, seed: Seed = None) 
     True
     """
     random, cells = generator(seed), _cells(objects, attributes)
-    crosses = int(random.binomial(cells, float(_share(density))))
+    crosses = int(random.binomial(cells, float(share(density, "density"))))
     return _scattered(objects, attributes, crosses, random)
 
 
@@ -34,7 +34,7 @@ def fixed_density(objects: int, attributes: int, density: Share, seed: Seed = No
     >>> fixed_density(100, 20, 0.25)
     <Context: 100 objects × 20 attributes, 500 crosses>
     """
-    crosses = round(_share(density) * _cells(objects, attributes))
+    crosses = round(share(density, "density") * _cells(objects, attributes))
     return _scattered(objects, attributes, crosses, generator(seed))
 
 
@@ -65,7 +65,7 @@ def mixed(
         "r": (rare, 1 / math.log(max(attributes, 3))),
         "f": (other, density),
     }
-    columns = [bernoulli(count, objects, share, random).rows for count, share in blocks.values()]
+    columns = [bernoulli(count, objects, chance, random).rows for count, chance in blocks.values()]
     names = [f"{letter}{k}" for letter, (count, _) in blocks.items() for k in range(count)]
     return Context(Sets.concatenate(columns).transpose(), attributes=names)
 
@@ -102,12 +102,6 @@ def _cells(objects: int, attributes: int) -> int:
     if max(sides) > _MOST:
         raise InputError(f"a context has at most {_MOST:,} objects, and as many attributes")
     return math.prod(sides)
-
-
-def _share(density: Share) -> Fraction:
-    if isinstance(density, bool) or not isinstance(density, Real) or not 0 <= float(density) <= 1:
-        raise InputError(f"density is {density!r}, but must be from 0 to 1, such as 0.25")
-    return exact_share(density)
 
 
 def _positive(value: float, name: str) -> float:

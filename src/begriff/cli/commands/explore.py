@@ -40,7 +40,7 @@ def explore(
     """Find the rules of a domain by answering questions.
 
     FILE has the examples known so far. The rules that you confirm are printed as text, or written
-    to -o FILE.{txt,csv,json,parquet}.
+    to -o FILE.{txt,csv,xlsx,json,parquet}.
     """
     from begriff.core.errors import notice
     from begriff.formats.writing import writer_for

@@ -46,8 +46,8 @@ def implications(
 ) -> None:
     """A basis of the rules that always hold.
 
-    It is printed as text, or written to -o FILE.{txt,csv,json,parquet}. Proper premises can also go
-    to -o FOLDER/; if that is stopped, the same command goes on from there.
+    It is printed as text, or written to -o FILE.{txt,csv,xlsx,json,parquet}. Proper premises can
+    also go to -o FOLDER/; if that is stopped, the same command goes on from there.
     """
     from begriff.formats.rules_reading import read_implications
     from begriff.formats.writing import is_folder, writer_for
@@ -104,7 +104,7 @@ def transversals(
 ) -> None:
     """The minimal sets of attributes that meet every row.
 
-    They are printed as text, or written to -o FILE.{txt,csv,jsonl,parquet,dat}.
+    They are printed as text, or written to -o FILE.{txt,csv,xlsx,jsonl,parquet,dat}.
     """
     from begriff.formats.writing import writer_for
 

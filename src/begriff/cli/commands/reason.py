@@ -34,7 +34,7 @@ def reason(
 ) -> None:
     """Ask what follows from a file of rules.
 
-    With no question, the file is converted: -o FILE.{txt,csv,json,parquet}.
+    With no question, the file is converted: -o FILE.{txt,csv,xlsx,json,parquet}.
     """
     from begriff.formats.rules_reading import read_implications
     from begriff.formats.writing import writer_for

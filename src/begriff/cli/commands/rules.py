@@ -37,7 +37,7 @@ def rules(
     """Association rules: those that mostly hold.
 
     By default they are a basis, from which the others follow; --basis all lists every rule, as
-    mlxtend does. They are printed as text, or written to -o FILE.{txt,csv,json,parquet}.
+    mlxtend does. They are printed as text, or written to -o FILE.{txt,csv,xlsx,json,parquet}.
     """
     from begriff.formats.writing import writer_for
 
@@ -72,7 +72,7 @@ def itemsets(
 ) -> None:
     """The frequent itemsets.
 
-    They are printed as CSV, or written to -o FILE.{csv,jsonl,parquet,dat}.
+    They are printed as CSV, or written to -o FILE.{csv,xlsx,jsonl,parquet,dat}.
     """
     from begriff.formats.writing import writer_for
 

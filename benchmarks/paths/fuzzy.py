@@ -9,6 +9,8 @@ import begriff as bg
 from begriff import fuzzy
 
 TOP = 1000
+# Grades multiply the concepts, so these are higher than the shapes' own.
+SUPPORTS = {"small": 0, "large": 100, "tall": 100_000, "wide": 6, "dense": 900, "chain": 4_000}
 
 
 def graded(context):
@@ -24,35 +26,40 @@ def survey(shape, timed):
     context = timed("`FuzzyContext`", lambda: fuzzy.FuzzyContext(matrix, logic=logic), needed=True)
     if context is None:
         return
-    support = shape.min_support
-    timed("writing the table as .csv", lambda: bg.write(context, "table.csv"), needed=True)
+    height, width = context.shape
+    timed("the table as .csv", lambda: bg.write(context, "table.csv"), needed=True)
     timed("`read_fuzzy`", lambda: bg.read_fuzzy("table.csv", logic))
     timed("the table's `to_frame`", context.to_frame)
-    timed(
-        "`closure` and `validity`",
-        lambda: (context.closure("0"), fuzzy.validity(context, "0", "1")),
-    )
+    timed("`closure`", lambda: context.closure(["0", "1"]))
+    timed("`validity`", lambda: fuzzy.validity(context, "0", "1"))
+    support = SUPPORTS[shape.name]
     approaches = {
         "standard": fuzzy.standard,
         "one-sided": fuzzy.one_sided,
         "crisply generated": fuzzy.crisply_generated,
         "cuts": fuzzy.cuts,
-        "Burusco": fuzzy.burusco,
     }
     for name, approach in approaches.items():
-        timed(f"`concepts`, {name}", lambda a=approach: fuzzy.concepts(a(context), support))
-    timed("`count_concepts`", lambda: fuzzy.count_concepts(context, support))
-    timed("`basis`", lambda: fuzzy.basis(context, 10 * support))
-    timed("`factorize`, 5 factors", lambda: fuzzy.factorize(context, max_factors=5))
+        timed(
+            f"`count_concepts`, {name}",
+            lambda a=approach: fuzzy.count_concepts(a(context), support),
+        )
+    if width < 20:  # its search is exponential in the width, whatever the threshold
+        timed("`count_concepts`, Burusco", lambda: fuzzy.count_concepts(fuzzy.burusco(context)))
+    timed("`basis`", lambda: fuzzy.basis(context, support))
+    timed("`factorize`, 3 factors", lambda: fuzzy.factorize(context, max_factors=3))
+    one_sided = fuzzy.one_sided(context)
     lattice = timed(
-        "`concept_lattice`, top 1,000", lambda: fuzzy.concept_lattice(context, top=TOP), True
+        "one-sided lattice, top 1,000",
+        lambda: fuzzy.concept_lattice(one_sided, top=TOP),
+        needed=True,
     )
     if lattice is not None:
         timed("iterating over intents", lambda: deque((list(c.intent.items()) for c in lattice), 0))
         timed("`to_frame`, no extents", lambda: lattice.to_frame(extents=False))
-        timed("`similarities`", lattice.similarities)
-        timed("printing", lambda: (repr(lattice), repr(lattice[0]), context._repr_html_()))
+        timed("printing", lambda: (str(lattice), context._repr_html_()))
         timed("pickling", lambda: pickle.loads(pickle.dumps(lattice)))
         for format in "csv", "json", "parquet":
             timed(f"writing .{format}", lambda f=format: bg.write(lattice, f"lattice.{f}"))
-    timed.command("fuzzy --top 1000", "fuzzy", "table.csv", "--logic", "goedel", "--top", TOP)
+    options = "--logic", "goedel", "--approach", "one-sided", "--top", TOP
+    timed.command("fuzzy --top 1000", "fuzzy", "table.csv", *options)

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 
 import begriff as bg
 from begriff.factors.greedy import greedy
+from begriff.factors.reduction import drop_inessential
 from begriff.factors.table import copied, pack
 
 
@@ -98,6 +99,18 @@ def test_the_factors_are_those_of_the_definition(definition, matrix):
 def test_grecond_on_a_tall_sparse_table():
     matrix = np.random.default_rng(0).random((1500, 40)) < np.geomspace(0.4, 0.002, 40)
     assert intents(matrix, method="GreConD") == list(grecond(matrix))
+
+
+def test_the_essential_cells_are_the_same_over_many_slices():
+    matrix = np.random.default_rng(0).random((60_000, 60)) < 0.3
+    table = pack(bg.Context(matrix))[0]
+    cells = copied(table.columns)
+    assert len(list(drop_inessential(table, cells))) > 1
+    rows = table.rows.to_dense()
+    for row in np.argsort(table.breadths)[100::1500]:
+        smaller = (rows <= rows[row]).all(axis=1) & (table.breadths < table.breadths[row])
+        expected = rows[row] & ~rows[smaller].any(axis=0)
+        assert np.array_equal(table.holds(cells, row, np.arange(60)), expected)
 
 
 @pytest.mark.parametrize(("name", "sizes"), [("mushroom", (120, 105)), ("chess", (124, 113))])

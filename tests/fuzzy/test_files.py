@@ -6,8 +6,10 @@ import io
 import json
 import xml.etree.ElementTree as ET
 
+import numpy as np
 import polars as pl
 import pytest
+from scipy import sparse
 
 import begriff as bg
 from begriff import fuzzy
@@ -124,6 +126,28 @@ def test_a_degree_of_1_is_the_top_even_if_a_grade_is_named_1():
 def test_a_wrong_cell_has_a_line(saved):
     with pytest.raises(bg.InputError, match=r"a\.csv, line 3: object 'tea', attribute 'bitter'"):
         bg.read_fuzzy(saved("a.csv", DRINKS), fuzzy.goedel(4))
+
+
+def test_a_number_past_the_largest_float_is_no_grade(saved):
+    with pytest.raises(bg.InputError, match="1e999"):
+        bg.read_fuzzy(saved("a.csv", "a,b\n0.5,1e999\n"), fuzzy.goedel(3))
+
+
+@pytest.mark.parametrize("distinct", [3, 60, 10**9])
+@pytest.mark.parametrize("form", [np.asarray, np.asfortranarray, sparse.coo_array, pl.DataFrame])
+def test_cells_keep_their_values_however_many_differ(distinct, form):
+    matrix = np.random.default_rng(0).integers(distinct + 1, size=(30, 20)) / distinct
+    matrix[3, 4] = np.nan
+    context = fuzzy.FuzzyContext(form(matrix), logic=fuzzy.goedel(5), round="down")
+    assert np.array_equal(context.cells, np.floor(4 * np.nan_to_num(matrix)))
+
+
+def test_what_cannot_fit_is_refused():
+    with pytest.raises(bg.TooLarge, match="blank cells"):
+        fuzzy.FuzzyContext(sparse.eye_array(10**6))
+    wide = fuzzy.FuzzyContext(np.full((1, 10**6), 0.5), logic=fuzzy.goedel(3))
+    with pytest.raises(bg.TooLarge, match="fixed points"):
+        fuzzy.count_concepts(fuzzy.burusco(wide))
 
 
 def test_crisp_formats_are_read_too(tmp_path):
@@ -343,6 +367,11 @@ def test_the_commands_files(command, saved, tmp_path):
     assert "crisply generated" in (tmp_path / "a.svg").read_text("utf-8")
     rounded = command("drinks.csv", "--grades", "2", "--rounding", "down", "--table").stdout
     assert rounded.splitlines()[2] == "tea,1,0,0"
+
+
+def test_the_command_writes_a_report(command, tmp_path):
+    command("drinks.csv", "-o", "drinks.html")
+    assert "Every concept" in (tmp_path / "drinks.html").read_text()
 
 
 def test_a_spec_is_applied_and_never_overwritten(command, saved):

@@ -146,3 +146,9 @@ def test_planted_factors_are_found(logic):
     left, right = random.integers(5, size=(60, 3, 1)), random.integers(5, size=(1, 3, 30))
     context = fuzzy.FuzzyContext(logic.products[left, right].max(axis=1) / 4, logic=logic)
     assert len(fuzzy.factorize(context)) == 3
+
+
+def test_a_very_wide_table_is_factorized_by_its_rows():
+    context = fuzzy.FuzzyContext(np.random.default_rng(0).integers(5, size=(4, 50_000)) / 4)
+    factors = fuzzy.factorize(context)
+    assert (len(factors), factors.product()) == (4, context)

@@ -1,6 +1,8 @@
 """What `begriff fuzzy` does with its options. This is imported only once the command runs."""
 
 import re
+import sys
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -17,7 +19,6 @@ from begriff.fuzzy.sets import Scale
 
 Given = dict[str, Any]
 """The options that were given, by name."""
-_READING = "key", "format", "encoding", "delimiter", "header", "decimal", "sheet"
 
 
 def run(task: str, given: Given) -> None:
@@ -25,8 +26,8 @@ def run(task: str, given: Given) -> None:
     rounding = given.get("rounding", "round" in given)
     if isinstance(logic, str) and _needs_no_chain(task, given):
         logic = fuzzy.UnitInterval(logic)
-    spec, options = given.get("read_spec"), _some(given, *_READING)
-    context = read_fuzzy(given["file"], logic, spec=spec, round=rounding, **options)
+    options = {name[5:]: value for name, value in given.items() if name.startswith("read_")}
+    context = read_fuzzy(given["file"], logic, round=rounding, **options)
     output, to = given.get("output", "-"), given.get("to")
     match task:
         case "concepts":
@@ -118,6 +119,10 @@ def _concepts(approach: "fuzzy.Approach", given: Given, output: str, to: str | N
     search = Search.checked(approach, **_some(given, "min_support", "top", "threads"))
     if "count" in given:
         print(search.count())
+    elif writer is PICTURES["html"]:
+        options = _some(given, "min_support", "top", *PICTURE)
+        title = None if given["file"] == "-" else Path(given["file"]).name
+        bg.report(approach, output, title=title, **options)
     elif writer in PICTURES.values():
         from begriff.drawing.fuzzy import lattice_to_draw
 
@@ -183,8 +188,7 @@ def _derive(direction: str, context: fuzzy.FuzzyContext, given: Given) -> None:
         derived = up(parse_set(given["up"], context.object_names))
     else:
         derived = down(parse_set(given["down"], context.attribute_names))
-    for name, grade in derived.items():
-        print(f"{name}: {spell(grade)}")
+    sys.stdout.writelines(f"{name}: {spell(grade)}\n" for name, grade in derived.items())
 
 
 def _refuse_picture_options(given: Given) -> None:

@@ -101,7 +101,12 @@ def _picture(format: str, lattice: Source, file: BinaryIO, **options: Any) -> No
 
     if not isinstance(lattice, FuzzyLattice):
         raise InputError("only a lattice can be drawn; bg.fuzzy.concept_lattice makes one")
-    file.write(draw(lattice, **options).render(format))
+    if format == "html":
+        import begriff as bg
+
+        file.write(bytes(bg.report(lattice, **options)))
+    else:
+        file.write(draw(lattice, **options).render(format))
 
 
 def _with_extents(found: Source, asked: bool | None) -> bool:
@@ -111,7 +116,9 @@ def _with_extents(found: Source, asked: bool | None) -> bool:
     return with_extents(found.context, asked)  # type: ignore[arg-type]
 
 
-PICTURES: Writers = {format: partial(_picture, format) for format in ("svg", "png", "pdf", "tex")}
+PICTURES: Writers = {
+    format: partial(_picture, format) for format in ("svg", "png", "pdf", "tex", "html")
+}
 WRITERS: Writers = {
     "csv": _csv,
     "jsonl": _json_lines,

@@ -135,10 +135,11 @@ def _measured(table: Table, spec: Any, options: Options) -> Cells:
 
     terms, rest = split(spec)
     crisp = scale_table(table, rest, options)
-    rows = crisp.rows()
-    if rows is None:
-        raise InputError("membership functions need a table with one row for each object")
-    kept = table if rows.height == table.height else Table(rows, table.conventions)
+    kept = table
+    if len(crisp.context) != table.height:
+        if (rows := crisp.rows()) is None:
+            raise InputError("membership functions need a table with one row for each object")
+        kept = Table(rows, table.conventions)
     # The yes/no part takes the graded columns for left out.
     decisions = [line for line in crisp.decisions if not line.endswith("not in the spec")]
     tokens = crisp.spec.binding.missing_tokens

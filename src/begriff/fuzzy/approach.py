@@ -123,7 +123,7 @@ class Approach(ABC):
         return Run(keys[weights >= least], weights[weights >= least])
 
     def __getstate__(self) -> dict[str, Any]:
-        caches = "upward", "downward", "crisp"
+        caches = "upward", "downward", "crisp", "cuts", "one_sided"
         return {name: value for name, value in vars(self).items() if name not in caches}
 
     def __eq__(self, other: object) -> bool:

@@ -106,8 +106,6 @@ def degree_cells(degrees: NDArray[Any], objects: Names, attributes: Names | list
 
 def table_cells(table: "Table", logic: Scale | str, key: str | None = None) -> Cells:
     """The column `key` names the objects; by default the first that seems to."""
-    from begriff.scaling.cells import Coded
-
     # Spreadsheets leave columns with neither a title nor a value around a table.
     columns = [table.column(name) for name in table.names]
     columns = [
@@ -120,24 +118,27 @@ def table_cells(table: "Table", logic: Scale | str, key: str | None = None) -> C
     if naming is not None:
         objects = naming.per_cell(naming.text).tolist()
         columns = [column for column in columns if column is not naming]
-    attributes = [column.name for column in columns]
-    matrix = np.empty((table.height, len(columns)), order="F")
-    if not has_names(logic):
-        # Plain decimals, of which a table to be rounded has very many, are read in bulk.
-        for place, column in enumerate(columns):
-            numbers = column.cells.plain
-            if (column.text_at(np.flatnonzero(np.isnan(numbers))) != "").any():
-                break
-            matrix[:, place] = column.per_cell(numbers)
-        else:
-            return cells_of(matrix)._replace(objects=objects, attributes=attributes)
+    found = _values_of(columns, logic)
+    codes, rest = np.empty((len(columns), table.height), found.codes.dtype), found.codes
+    for row, column in zip(codes, columns, strict=True):
+        row[:], rest = column.per_cell(rest[: column.cells.size]), rest[column.cells.size :]
+    return Cells(found.values, codes.T, objects, [column.name for column in columns])
+
+
+def _values_of(columns: list["Column"], logic: Scale | str) -> Cells:
+    """The columns' own values, end to end."""
+    from begriff.scaling.cells import Coded
+
+    def is_plain(column: "Column") -> bool:
+        others = np.flatnonzero(np.isnan(column.cells.plain))
+        return not (len(others) and (column.text_at(others) != "").any())
+
+    # Plain decimals, of which a table to be rounded has very many, are read in bulk.
+    if not has_names(logic) and all(map(is_plain, columns)):
+        return _number_cells(np.concatenate([[], *(column.cells.plain for column in columns)]))
     texts = Coded.of([text for column in columns for text in column.text.tolist()])
     assert texts.codes is not None
-    codes = texts.codes
-    for place, column in enumerate(columns):
-        own, codes = np.split(codes, [column.cells.size])
-        matrix[:, place] = column.per_cell(own)
-    return Cells(texts.values.tolist(), matrix.astype(np.int64), objects, attributes)
+    return Cells(texts.values.tolist(), texts.codes)
 
 
 def graded(cells: Cells, logic: Scale | str, round: bool | str) -> tuple[NDArray[Any], Scale]:

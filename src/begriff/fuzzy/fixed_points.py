@@ -38,6 +38,7 @@ class _Job(NamedTuple):
     least: int
     extent: Bytes
     image: Bytes
+    chosen: Longs
     stack: Bytes
     """Boxes, each a row `low` and a row `high`."""
     keys: Bytes
@@ -63,7 +64,7 @@ class FixedPoints(Approach):
         def new_worker() -> Callable[[Bytes], tuple[_Slice, list[Bytes]]]:
             stack = np.empty((width * len(grades) + 1, 2, width), np.uint8)
             keys, weights = np.empty((_AT_ONCE, width), np.uint8), np.empty(_AT_ONCE, np.int64)
-            rooms = down.room(), up.room()
+            rooms = down.room(), up.room(), np.empty(max(cells.shape), np.int64)
             job = _Job(*operators, grades.below, grades.joins, least, *rooms, stack, keys, weights)
 
             def work(boxes: Bytes) -> tuple[_Slice, list[Bytes]]:
@@ -126,8 +127,8 @@ def _shrink(job: _Job, low: Bytes, high: Bytes) -> tuple[int, int]:
         bound, table = (high, job.up.meets) if side else (low, job.joins)
         moved = True
         while moved:
-            derive(job.down if side else job.tight_down, bound, job.extent)
-            derive(job.tight_up if side else job.up, job.extent, job.image)
+            derive(job.down if side else job.tight_down, bound, job.extent, job.chosen)
+            derive(job.tight_up if side else job.up, job.extent, job.image, job.chosen)
             rounds, moved = rounds + 1, False
             for attribute in range(job.up.targets):
                 before = bound[attribute]

@@ -5,15 +5,19 @@ An extent of any cut is an extent of the one-sided lattice, so its one-sided int
 
 from collections.abc import Generator
 from contextlib import closing
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from begriff.core.arrays import Bools, Bytes, Longs
+from begriff.core.context import Context
 from begriff.core.errors import InputError
+from begriff.core.sets import Sets
 from begriff.fuzzy.approach import Approach, Run, Side
 from begriff.fuzzy.context import FuzzyContext
 from begriff.fuzzy.grades import Grades
+from begriff.fuzzy.reduction import Reduced
 from begriff.fuzzy.sets import FuzzySet, SetLike, positions_of
 from begriff.mining.blocks import Block
 from begriff.mining.query import Query
@@ -44,35 +48,46 @@ class MergedCuts(Approach):
         return self._counts(keys, self.downward.totals(keys))
 
     def runs(self, least: int, threads: int) -> Generator[Run, None, None]:
-        for number, level in enumerate(self.levels):
-            cut = self.context.cut(self.key_grades.labels[level])
-
-            def finish(block: Block, number: int = number) -> Run:
-                return self._new_concepts(block, number)
-
+        for number, cut in enumerate(self.cuts):
+            finish = partial(self._new_concepts, number)
             with closing(Query(cut, least, 0, threads).blocks(finish)) as runs:
                 yield from runs
 
-    def _new_concepts(self, block: Block, number: int) -> Run:
+    @cached_property
+    def cuts(self) -> list[Context]:
+        return [self.context.cut(self.key_grades.labels[level]) for level in self.levels]
+
+    @cached_property
+    def one_sided(self) -> Reduced:
+        return Reduced(self.context, "one-sided", self.object_side, self.attribute_side)
+
+    def _new_concepts(self, number: int, block: Block) -> Run:
         """Those concepts of a cut whose extents no earlier cut has."""
-        intents = block.intents().to_dense() * self.levels[number]
-        keys, sizes = self.round_trip(intents), block.supports.astype(np.int64)
-        for earlier in self.levels[:number]:
-            new = ~self._is_extent(keys, sizes, earlier)
+        parts = self.cuts[number].by_attribute.extents_in_parts(block.intents(), threads=1)
+        shared = (self.one_sided.crisp.by_object.extents(part, threads=1) for part in parts)
+        keys = np.concatenate([self.nothing().keys, *map(self.one_sided.keys_of, shared)])
+        sizes = block.supports.astype(np.int64)
+        for earlier in range(number):
+            new = ~self._is_extent(self._reaching(keys, earlier), sizes, earlier)
             keys, sizes = keys[new], sizes[new]
         return Run(keys, sizes)
 
     def _counts(self, keys: Bytes, sizes: Longs) -> Bytes:
         counts = np.zeros_like(keys)
-        for level in self.levels:
-            is_extent = self._is_extent(keys, sizes, level)
-            counts += self.key_grades.below[level].take(keys) & is_extent[:, None]
+        for number in range(len(self.levels)):
+            shared = self._reaching(keys, number)
+            counts += shared & self._is_extent(shared, sizes, number)[:, None]
         return counts
 
-    def _is_extent(self, keys: Bytes, sizes: Longs, level: np.uint8) -> Bools:
+    def _reaching(self, keys: Bytes, number: int) -> Bools:
+        """The intents that these keys have in a cut."""
+        grades, level = self.key_grades, self.levels[number]
+        return keys >= level if grades.is_chain else grades.below[level][keys]
+
+    def _is_extent(self, intents: Bools, sizes: Longs, number: int) -> Bools:
         """The closure in the cut holds the extent, so it is enough that it is no larger."""
-        shared = self.key_grades.below[level].take(keys) * level
-        return np.asarray(self.downward.totals(shared) == sizes)
+        supports = self.cuts[number].by_attribute.supports(Sets.from_dense(intents), threads=1)
+        return np.asarray(supports == sizes)
 
     @property
     def _essence(self) -> tuple[Any, ...]:

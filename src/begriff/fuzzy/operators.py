@@ -33,38 +33,43 @@ class Operator(NamedTuple):
     weights: Longs
     target_grades: int
     is_chain: bool
+    skips_lowest: bool
+    """Whether a source of the lowest grade limits nothing, as in all the usual operators."""
 
     @classmethod
     def of(cls, table: Bytes, cells: Bytes, results: Grades) -> "Operator":
         """`cells` has a row for each source."""
         sources, targets = cells.shape
         blocks = -(-targets // BLOCK)
-        size = 2 * blocks * BLOCK * sources * len(table)
+        size = blocks * BLOCK * sources * len(table)
         memory.require(size, "the operators' tables", "use fewer grades")
-        padded = np.zeros((sources, blocks * BLOCK), np.uint8)
-        padded[:, :targets] = cells
-        implied = table.take(padded, axis=1).reshape(len(table), sources, blocks, BLOCK)
         # A vector that straddles two cache lines takes twice as long to load.
-        room = np.empty(implied.size + BLOCK, np.uint8)
-        vectors = room[-room.ctypes.data % BLOCK :][: implied.size]
-        vectors.reshape(blocks, sources, len(table), BLOCK)[:] = implied.transpose(2, 1, 0, 3)
+        room = np.zeros(size + BLOCK, np.uint8)
+        vectors = room[-room.ctypes.data % BLOCK :][:size]
         grades = results.meets, results.weights, len(results), results.is_chain
-        return cls(vectors, sources, len(table), targets, *grades)
+        skips_lowest = bool((table[0] == results.top).all())
+        operator = cls(vectors, sources, len(table), targets, *grades, skips_lowest)
+        strides = (1, sources) if cells.flags.f_contiguous else (targets, 1)
+        flat = cells.ravel("F" if cells.flags.f_contiguous else "C")
+        _tabulate(operator, np.ascontiguousarray(table), table.shape[1], flat, *strides)
+        return operator
 
     def __call__(self, given: Bytes) -> Bytes:
         """The derivation of each row."""
         size = len(given) * self.targets
         memory.require(size, "these fuzzy sets", "take them one at a time, or raise min_support")
         given, results = np.ascontiguousarray(given), np.empty(size + BLOCK, np.uint8)
+        chosen = np.empty(self.sources, np.int64)
         for start, count in self._slices(len(given)):
-            _derive_each(self, given[start:], count, results[start * self.targets :])
+            _derive_each(self, given[start:], count, results[start * self.targets :], chosen)
         return results[:size].reshape(len(given), self.targets)
 
     def totals(self, given: Bytes) -> Longs:
         """For each row, the weight of its derivation, which is not kept."""
         given, totals = np.ascontiguousarray(given), np.empty(len(given), np.int64)
+        room, chosen = self.room(), np.empty(self.sources, np.int64)
         for start, count in self._slices(len(given)):
-            _weigh_each(self, given[start:], count, self.room(), totals[start:])
+            _weigh_each(self, given[start:], count, room, chosen, totals[start:])
         return totals
 
     def room(self) -> Bytes:
@@ -96,22 +101,40 @@ def _minima(left: Lanes, right: Lanes) -> Lanes:
     raise NotImplementedError
 
 
+@kernel
+def _tabulate(
+    operator: Operator, table: Bytes, grades: int, cells: Bytes, down: int, across: int
+) -> None:
+    """`down` and `across` are the steps in `cells` to the next source and to the next target."""
+    vector = operator.vectors
+    for first in range(0, operator.targets, BLOCK):
+        for source in range(operator.sources):
+            row = cells[source * down + first * across :]
+            for grade in range(operator.source_grades):
+                for target in range(min(BLOCK, operator.targets - first)):
+                    vector[target] = table[grade * grades + row[target * across]]
+                vector = vector[BLOCK:]
+
+
 @helper
-def derive(operator: Operator, given: Bytes, result: Bytes) -> None:
-    top, stride = operator.target_grades - 1, operator.source_grades * BLOCK
+def derive(operator: Operator, given: Bytes, result: Bytes, chosen: Longs) -> None:
+    """`chosen` is room for a number for each source."""
+    top, count = operator.target_grades - 1, 0
+    for source in range(operator.sources):
+        chosen[count] = (source * operator.source_grades + given[source]) * BLOCK
+        count += given[source] >= operator.skips_lowest
     for first in range(0, operator.targets, BLOCK):
         vectors = operator.vectors[first * operator.sources * operator.source_grades :]
         if operator.is_chain:
             least = spread(top * 0x0101010101010101)
-            for source in range(operator.sources):
-                vector = address_of(vectors) + source * stride + given[source] * BLOCK
-                least = _minima(least, load(longs_at(vector)))
+            for index in range(count):
+                least = _minima(least, load(longs_at(address_of(vectors) + chosen[index])))
             store(longs_at(address_of(result) + first), least)
             continue
         for target in range(min(BLOCK, operator.targets - first)):
             meet = top
-            for source in range(operator.sources):
-                grade = vectors[source * stride + given[source] * BLOCK + target]
+            for index in range(count):
+                grade = vectors[chosen[index] + target]
                 meet = operator.meets[meet * operator.target_grades + grade]
             result[first + target] = meet
 
@@ -130,13 +153,17 @@ def weight_of(operator: Operator, result: Bytes) -> int:
 
 
 @kernel
-def _derive_each(operator: Operator, given: Bytes, count: int, results: Bytes) -> None:
+def _derive_each(
+    operator: Operator, given: Bytes, count: int, results: Bytes, chosen: Longs
+) -> None:
     for row in range(count):
-        derive(operator, given[row * operator.sources :], results[row * operator.targets :])
+        derive(operator, given[row * operator.sources :], results[row * operator.targets :], chosen)
 
 
 @kernel
-def _weigh_each(operator: Operator, given: Bytes, count: int, room: Bytes, totals: Longs) -> None:
+def _weigh_each(
+    operator: Operator, given: Bytes, count: int, room: Bytes, chosen: Longs, totals: Longs
+) -> None:
     for row in range(count):
-        derive(operator, given[row * operator.sources :], room)
+        derive(operator, given[row * operator.sources :], room, chosen)
         totals[row] = weight_of(operator, room)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from begriff.core.arrays import Bools, Bytes, Floats, Longs
+from begriff.core.arrays import Bools, Bytes, Floats, Longs, offsets
 from begriff.core.collection import Collection
 from begriff.core.context import Context
 from begriff.core.errors import InputError, TooLarge
@@ -186,9 +186,8 @@ def _laws_of_grades(approach: Reduced) -> Implications:
     coding = Coding.plain(approach.crisp.attribute_names)
 
     def for_each_attribute(sets: Sets) -> Sets:
-        shifted = (sets.items + attribute * len(steps) for attribute in range(width))
-        copies = (Sets(sets.starts, items, coding.bits) for items in shifted)
-        return Sets.concatenate([Sets.of([], coding.bits), *copies])
+        shifted = np.add.outer(np.arange(width) * len(steps), sets.items).astype(np.int32)
+        return Sets(offsets(np.tile(sets.sizes(), width)), shifted.ravel(), coding.bits)
 
     sides = laws.premises(), laws.conclusions()
     premises, conclusions = (coding.pack(for_each_attribute(side)) for side in sides)

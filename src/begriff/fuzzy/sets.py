@@ -52,7 +52,7 @@ class FuzzySet(Mapping[str, Grade]):
     def __repr__(self) -> str:
         first, crisp = self._members(_SHOWN), is_crisp(self.grades)
         shown = [name if crisp else f"{name}: {spell(grade)}" for name, grade in first.items()]
-        return f"{{{listed(shown + [''] * (len(self) - len(shown)), _SHOWN)}}}"
+        return f"{{{listed(shown, _SHOWN, len(self))}}}"
 
     def _members(self, most: int | None = None) -> dict[str, Grade]:
         held = np.flatnonzero(self._positions)[:most]

@@ -3,6 +3,7 @@ from typing import Annotated, Any, Literal, get_args
 import typer
 
 from begriff.cli.app import app
+from begriff.cli.commands.factorize import Coverage, MaxFactors
 from begriff.cli.drawing import Labels, Layout, MaxObjects, Seed, Supports
 from begriff.cli.options import (
     Count,
@@ -12,7 +13,17 @@ from begriff.cli.options import (
     OutputFormat,
     Threads,
     Top,
-    parse_share,
+)
+from begriff.cli.source import (
+    DateOrder,
+    Decimal,
+    Delimiter,
+    Encoding,
+    File,
+    Format,
+    Header,
+    Key,
+    Sheet,
 )
 
 ApproachName = Literal[
@@ -29,7 +40,7 @@ _OWNERS = {
     "attribute_grades": "generalised",
 }
 PICTURE = "layout", "labels", "supports", "max_objects", "seed"
-_SWITCHES = "extents", "supports", "header"
+_SWITCHES = "extents", "supports", "read_header"
 _SEARCH = "approach", *_OWNERS
 # What the command can be asked for in place of the concepts, and the options that go with each.
 _TASKS = {
@@ -54,7 +65,7 @@ def _flag(flag: str, help: str) -> Any:
 
 @app.command()
 def fuzzy(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A table; - is standard input.")],
+    file: File,
     grades: Annotated[
         str | None,
         _text(
@@ -74,10 +85,6 @@ def fuzzy(
     round: Annotated[bool, _flag("--round", "Round each value to the nearest grade.")] = False,
     rounding: Annotated[
         Literal["down", "up"] | None, typer.Option(help="Round each value down or up to a grade.")
-    ] = None,
-    read_spec: Annotated[
-        str | None,
-        _text("SPEC", "FILE holds measurements: apply these membership functions.", "--spec"),
     ] = None,
     approach: Annotated[
         ApproachName | None,
@@ -117,12 +124,8 @@ def fuzzy(
         str | None, _text("HEDGE", "The hedge of rules; by default, globalisation.", "--hedge")
     ] = None,
     factorize: Annotated[bool, _flag("--factorize", "Few concepts that give the table.")] = False,
-    coverage: Annotated[
-        Any, typer.Option(parser=parse_share, metavar="P", help="Factors: the share to reproduce.")
-    ] = None,
-    max_factors: Annotated[
-        int | None, typer.Option(min=0, metavar="K", help="Factors: at most so many.")
-    ] = None,
+    coverage: Coverage = None,
+    max_factors: MaxFactors = None,
     table: Annotated[bool, _flag("--table", "The table of grades itself.")] = False,
     up: Annotated[str | None, _text("SET", "Derive objects, such as 'g, h: 0.5'.")] = None,
     down: Annotated[str | None, _text("SET", "Derive attributes.")] = None,
@@ -135,21 +138,23 @@ def fuzzy(
     max_objects: MaxObjects = None,
     seed: Seed = None,
     threads: Threads = None,
-    key: Annotated[str | None, _text("COLUMN", "The column that names the objects.")] = None,
-    format: Annotated[str | None, _text("NAME", "The input's format.")] = None,
-    encoding: Annotated[str | None, _text("NAME", "The input's text encoding.")] = None,
-    delimiter: Annotated[str | None, _text("CHAR", "What separates the cells, or 'tab'.")] = None,
-    header: Annotated[
-        bool | None,
-        typer.Option("--header/--no-header", show_default=False, help="Is there a header row?"),
+    read_spec: Annotated[
+        str | None,
+        _text("SPEC", "FILE holds measurements: apply these membership functions.", "--spec"),
     ] = None,
-    decimal: Annotated[str | None, _text("MARK", "The decimal mark of measurements.")] = None,
-    sheet: Annotated[str | None, _text("NAME", "Which sheet of a workbook.")] = None,
+    read_key: Key = None,
+    read_format: Format = None,
+    read_encoding: Encoding = None,
+    read_delimiter: Delimiter = None,
+    read_header: Header = None,
+    read_decimal: Decimal = None,
+    read_date_order: DateOrder = None,
+    read_sheet: Sheet = None,
 ) -> None:
-    """Concepts, rules or factors of a table of grades.
+    """Find concepts, rules or factors of a table of grades.
 
     Concepts go out as CSV, or with -o as FILE.{csv,jsonl,parquet}; with their order as FILE.json;
-    and as a diagram as FILE.{svg,png,pdf,tex}.
+    as a diagram as FILE.{svg,png,pdf,tex}; and as a report as FILE.html.
     """
     given = {
         name: value

@@ -74,6 +74,10 @@ def test_names_that_look_like_titles_are_kept(read, content):
     assert sorted(map(",".join, read(content))) == sorted(content.split())
 
 
+def test_the_header_of_an_empty_pandas_frame_is_no_triple(read):
+    assert len(read(",0,1,2\n")) == 0
+
+
 def test_a_first_row_is_never_guessed_away_in_silence(read, caplog):
     assert len(read("Cy,time,date\n" + TEXT)) == 3
     assert "--no-header" in caplog.text

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 from begriff.core.errors import InputError
 from begriff.formats.concepts import in_a_cell, json_strings
@@ -15,9 +15,6 @@ from begriff.triadic.lattice import TriLattice, lattice_of
 from begriff.triadic.mine import TriConceptStream
 from begriff.triadic.triconcept import COMPONENTS
 from begriff.triadic.triconcepts import TriConcepts
-
-if TYPE_CHECKING:
-    pass
 
 Source = TriConcepts | TriConceptStream
 VERSION = 1

@@ -14,12 +14,13 @@ from begriff.core.files import PathLike
 from begriff.core.names import as_iterable, counted
 from begriff.core.sets import Sets
 from begriff.formats import parquet
-from begriff.formats.delimited import Delimited, quoted
-from begriff.formats.detection import detect
+from begriff.formats.delimited import all_quoted, quoted
+from begriff.formats.detection import ALIASES, detect
 from begriff.formats.frames import write_frame
 from begriff.formats.grids import Grid
 from begriff.formats.inputs import Input, Options, naming
 from begriff.formats.lines import Spelling, lines
+from begriff.formats.reading import grid_of
 from begriff.formats.sheets import Sheet
 from begriff.formats.tables import pointing_to_lines, table_of
 from begriff.formats.writing import Writers
@@ -36,14 +37,14 @@ _NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
 # A first row is taken for a header if a row of data would be so unlike the rest this rarely.
 _UNLIKELY = 1e-3
 _ROWS_AT_ONCE = 1 << 16
-# The search loads Numba anyway, so the kernel that splits long files pays on shorter ones.
-_LONG = 1 << 14
+_TABLES = "csv", "tsv", "xlsx", "parquet"
 
 
 def read_triples(
     path: PathLike,
     columns: Sequence[str | int] | None = None,
     *,
+    format: str | None = None,
     header: bool | None = None,
     delimiter: str | None = None,
     encoding: str | None = None,
@@ -52,20 +53,19 @@ def read_triples(
     """Read a triadic context from delimited text, a workbook or Parquet. "-" is standard input.
 
     `columns` picks three of a wider table, by title or by position from 0. Repeats are ignored.
+    The other options are those of `bg.read`.
     """
     options = Options(delimiter=delimiter, encoding=encoding, sheet=sheet)
     with naming(path):
         file = Input.load(path, options)
-        format = detect(file)
-        if format == "parquet":
+        kind = ALIASES.get(format.lower(), format.lower()) if format else detect(file)
+        if kind in ("cxt", "cex", "slf", "json") or (format and kind not in _TABLES):
+            raise InputError(
+                f"is read as {kind}, but triples are read from a table: {', '.join(_TABLES)}"
+            )
+        if kind == "parquet":
             return TriContext.from_triples(parquet.read_frame(file), columns)
-        if format == "xlsx":
-            from begriff.formats.excel import Worksheet
-
-            return _from_grid(Worksheet(file), columns, header)
-        if format in ("cxt", "cex", "slf", "json"):
-            raise InputError(f"is a {format} file, but triples are read from a table")
-        return _from_grid(Delimited(file, _LONG), columns, header)
+        return _from_grid(grid_of(file, kind), columns, header)
 
 
 def _from_grid(grid: Grid, columns: Sequence[str | int] | None, header: bool | None) -> TriContext:
@@ -128,7 +128,7 @@ def _has_header(grid: Grid) -> bool:
         return False
     first, *rest = rows
     usual = sum(map(_is_title, first))
-    if usual >= 3:
+    if usual >= 3 or rows == [["", "0", "1", "2"]]:  # the latter is an empty frame of pandas
         return True
     if usual == 2:
         rest = [row for row in rest if row != first]
@@ -168,7 +168,7 @@ def _write_text(context: TriContext, file: BinaryIO, delimiter: str) -> None:
     titles = [t if _is_title(t) else f"{t} ({KINDS[a]})" for a, t in enumerate(context.titles)]
     file.write((delimiter.join(map(quoted, titles)) + "\n").encode())
     ends = delimiter, delimiter, "\n"
-    spellings = [Spelling(map(quoted, context.names[a].all), after=ends[a]) for a in AXES]
+    spellings = [Spelling(all_quoted(context.names[a].all), after=ends[a]) for a in AXES]
     for start in range(0, len(context), _ROWS_AT_ONCE):
         part = context.triples[:, start : start + _ROWS_AT_ONCE].copy()
         starts = np.arange(part.shape[1] + 1)

@@ -9,8 +9,8 @@ import numpy as np
 from begriff.core import memory
 from begriff.core.arrays import Bools, Ints, Longs, Positions
 from begriff.core.collection import SHOWN_ROWS, html_table
-from begriff.core.context import Context
-from begriff.core.errors import InputError
+from begriff.core.context import Context, names_for
+from begriff.core.errors import InputError, expect
 from begriff.core.matrices import to_table
 from begriff.core.names import Names, Selection, counted, told_apart, unknown
 from begriff.core.sets import Sets
@@ -55,14 +55,8 @@ class TriContext:
         titles: Sequence[str] = KINDS,
     ) -> None:
         triples, shape = _cells_of(cube)
-        names = []
-        for given, size, kind in zip((objects, attributes, conditions), shape, KINDS, strict=True):
-            own = size if given is None else given
-            names.append(own if isinstance(own, Names) else Names(own, kind))
-            if len(names[-1]) != size:
-                raise InputError(
-                    f"{counted(len(names[-1]), f'{kind} name')} for {counted(size, kind)}"
-                )
+        sides = zip((objects, attributes, conditions), shape, KINDS, strict=True)
+        names = [names_for(given, None, size, kind) for given, size, kind in sides]
         vars(self).update(vars(TriContext.of(triples, names, titles)))
 
     @staticmethod
@@ -101,18 +95,22 @@ class TriContext:
 
     @property
     def objects(self) -> tuple[str, ...]:
+        """The names in the first dimension."""
         return self.names[0].all
 
     @property
     def attributes(self) -> tuple[str, ...]:
+        """The names in the second dimension."""
         return self.names[1].all
 
     @property
     def conditions(self) -> tuple[str, ...]:
+        """The names in the third dimension."""
         return self.names[2].all
 
     @property
     def shape(self) -> Sizes:
+        """The numbers of objects, attributes and conditions."""
         return len(self.names[0]), len(self.names[1]), len(self.names[2])
 
     def axis(self, dimension: Dimension) -> int:
@@ -210,9 +208,10 @@ class TriContext:
         from begriff.triadic.pruning import core_of
 
         triples = core_of(self.triples, checked_sizes(min_sizes))
-        return self._take(triples, {axis: np.unique(triples[axis]) for axis in AXES})
+        return self._take(triples, {a: np.flatnonzero(np.bincount(triples[a])) for a in AXES})
 
     def to_numpy(self) -> Bools:
+        """The yes/no array of three dimensions."""
         height, width, depth = self.shape
         memory.require(height * width * depth, "a dense cube", "to_frame() takes far less")
         cube = np.zeros(self.shape, bool)
@@ -295,8 +294,13 @@ def role_axes(context: TriContext) -> list[int]:
 def pairs_of(triples: Positions, axis: int) -> tuple[Ints, Longs]:
     """The distinct pairs on the other two axes as two rows, rising; and each triple's pair."""
     one, other = (triples[a] for a in others(axis))
-    keys, pair_of = np.unique(one.astype(np.int64) << 32 | other, return_inverse=True)
-    return np.array([keys >> 32, keys]).astype(np.int32), pair_of
+    keys = one.astype(np.int64) << 32 | other
+    if (keys[1:] >= keys[:-1]).all():
+        is_first = np.diff(keys, prepend=-1) > 0
+        keys, pair_of = keys[is_first], np.cumsum(is_first) - 1
+    else:
+        keys, pair_of = np.unique(keys, return_inverse=True)
+    return np.array([keys >> 32, keys], np.int32), pair_of
 
 
 def checked_sizes(min_sizes: Sequence[int]) -> Sizes:
@@ -310,12 +314,8 @@ def spelled(sizes: Sizes) -> str:
     return ",".join(map(str, sizes))
 
 
-def required(context: object) -> TriContext:
-    if not isinstance(context, TriContext):
-        raise InputError(
-            f"a TriContext is needed, not a {type(context).__name__}; "
-            "bg.read_triples and bg.triadic.TriContext.from_triples make one"
-        )
+def required(context: TriContext) -> TriContext:
+    expect(context, TriContext, "bg.read_triples and bg.triadic.TriContext.from_triples")
     return context
 
 

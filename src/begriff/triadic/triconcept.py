@@ -7,7 +7,7 @@ import numpy as np
 
 from begriff.core.arrays import Positions
 from begriff.core.errors import InputError
-from begriff.core.names import Selection, listed
+from begriff.core.names import Selection
 from begriff.triadic.context import AXES, Sizes, TriContext, others, required
 
 if TYPE_CHECKING:
@@ -25,18 +25,22 @@ class TriConcept:
 
     @property
     def extent(self) -> tuple[str, ...]:
+        """The objects."""
         return self.component(0)
 
     @property
     def intent(self) -> tuple[str, ...]:
+        """The attributes."""
         return self.component(1)
 
     @property
     def modus(self) -> tuple[str, ...]:
+        """The conditions."""
         return self.component(2)
 
     @property
     def sizes(self) -> Sizes:
+        """The sizes of the extent, the intent and the modus."""
         a, b, c = map(len, self.positions)
         return a, b, c
 
@@ -62,8 +66,11 @@ class TriConcept:
         return hash(tuple(tuple(positions.tolist()) for positions in self.positions))
 
     def __repr__(self) -> str:
-        sets = (f"{COMPONENTS[axis]}={{{listed(self.component(axis))}}}" for axis in AXES)
-        return f"TriConcept({', '.join(sets)})"
+        extent, intent, modus = self.in_brief(8)
+        return f"TriConcept(extent={{{extent}}}, intent={{{intent}}}, modus={{{modus}}})"
+
+    def in_brief(self, most: int) -> list[str]:
+        return [self.context.names[axis].listed(self.positions[axis], most) for axis in AXES]
 
 
 def concept_of(

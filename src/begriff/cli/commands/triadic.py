@@ -9,6 +9,7 @@ import begriff as bg
 from begriff.cli.app import app
 from begriff.cli.drawing import Seed
 from begriff.cli.options import Count, MinSupport, Output, OutputFormat, Scheduler, Threads
+from begriff.cli.source import Delimiter, Encoding, Format, Header, Sheet
 
 if TYPE_CHECKING:
     from begriff.triadic.query import Query
@@ -24,7 +25,7 @@ def _sizes(text: str) -> tuple[int, ...]:
 
 
 def _names(flag: str, column: str) -> Any:
-    help = f"Only what holds this name in {column}. May be repeated."
+    help = f"Only what holds this name in {column}; repeatable."
     return typer.Option(flag, metavar="NAME", show_default=False, help=help)
 
 
@@ -67,27 +68,22 @@ def triadic(
         typer.Option(help="Picture: whole sets, or each name only where it first appears."),
     ] = None,
     seed: Seed = None,
-    columns: Annotated[
-        str | None,
-        typer.Option(metavar="A,B,C", help="Three columns, by title or by number from 1."),
-    ] = None,
-    header: Annotated[
-        bool | None,
-        typer.Option("--header/--no-header", show_default=False, help="Whether there are titles."),
-    ] = None,
-    delimiter: Annotated[
-        str | None, typer.Option(metavar="CHAR", help="What separates the cells, or 'tab'.")
-    ] = None,
-    encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The input's text encoding.")
-    ] = None,
-    sheet: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Which sheet of a workbook.")
-    ] = None,
     threads: Threads = None,
     scheduler: Scheduler = None,
+    read_columns: Annotated[
+        str | None,
+        typer.Option("--columns", metavar="A,B,C", help="Three columns, by title or by number."),
+    ] = None,
+    read_format: Format = None,
+    read_encoding: Encoding = None,
+    read_delimiter: Delimiter = None,
+    read_header: Header = None,
+    read_sheet: Sheet = None,
 ) -> None:
-    """Tri-concepts of triples: CSV, or -o FILE.{csv,jsonl,parquet,json,svg,png,html,…}.
+    """Find the tri-concepts of a list of triples.
+
+    They go out as CSV, or with -o as FILE.{csv,jsonl,parquet}; with their orders as FILE.json; as a
+    diagram as FILE.{svg,png,pdf,tex}; and as a report as FILE.html.
 
     -o FOLDER/ writes Parquet parts; if it is stopped, the same command goes on from there.
     """
@@ -127,9 +123,14 @@ def triadic(
     if show == "concepts" and format not in _DRAWN and (labels or seed is not None):
         raise typer.BadParameter("--labels and --seed are for a picture or a page")
 
-    chosen = None if columns is None else [name.strip() for name in columns.split(",")]
     context = read_triples(
-        file, chosen, header=header, delimiter=delimiter, encoding=encoding, sheet=sheet
+        file,
+        None if read_columns is None else [name.strip() for name in read_columns.split(",")],
+        format=read_format,
+        encoding=read_encoding,
+        delimiter=read_delimiter,
+        header=read_header,
+        sheet=read_sheet,
     )
     most_tags, seed = 5 if top is None else top, seed or 0
     if show == "tags":

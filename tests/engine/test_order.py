@@ -10,6 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import begriff as bg
+from begriff.order.poset import ConceptOrder
+from begriff.order.subintents import covers_by_intents
 from begriff.order.witnesses import witnesses
 
 
@@ -32,6 +34,30 @@ def check_labels(order):
         assert oracle.positions(objects) == extent.difference(*(e for e in extents if e < extent))
 
 
+@pytest.fixture
+def by_extents(monkeypatch):
+    monkeypatch.setattr("begriff.order.covers.covers_by_intents", lambda *_: None)
+
+
+@given(oracle.matrices(), st.integers(1, 5))
+def test_covers_from_the_intents_alone(matrix, min_support):
+    iceberg = bg.concept_lattice(bg.Context(matrix), min_support)
+    if len(iceberg) and (lower := covers_by_intents(iceberg.intents(), 2)):
+        order = ConceptOrder(iceberg, lower)
+        assert covers_of(order) == oracle.covers(set(extents_of(order)))
+
+
+def test_both_ways_to_the_covers_agree_on_a_larger_table(monkeypatch):
+    matrix = np.random.default_rng(4).random((3000, 22)) < 0.3
+    matrix[:, :3] = np.logical_and.accumulate(matrix[:, 3:6] | matrix[:, 6:9], axis=1)
+    iceberg = bg.concept_lattice(bg.Context(matrix), 6)
+    assert len(iceberg) > 10_000
+    assert covers_by_intents(iceberg.intents(), 2) == iceberg.lower
+    assert bg.concept_lattice(bg.Context(~np.eye(13, dtype=bool))).covers.shape == (13 << 12, 2)
+    monkeypatch.setattr("begriff.order.covers.covers_by_intents", lambda *_: None)
+    assert bg.concept_lattice(bg.Context(matrix), 6).lower == iceberg.lower
+
+
 @given(oracle.matrices(), st.integers(0, 5))
 def test_covers_and_labels(matrix, min_support):
     iceberg = bg.concept_lattice(bg.Context(matrix), min_support)
@@ -48,7 +74,7 @@ def test_covers_and_labels(matrix, min_support):
     ("shape", "density", "min_support"),
     [((2000, 7), 0.6, 0), ((3000, 150), 0.002, 0), ((3000, 90), 0.02, 5), ((10, 1100), 0.2, 1)],
 )
-def test_covers_of_tall_and_of_wide_tables(shape, density, min_support):
+def test_covers_of_tall_and_of_wide_tables(shape, density, min_support, by_extents):
     matrix = np.random.default_rng(3).random(shape) < density
     lattice = bg.concept_lattice(bg.Context(matrix), min_support)
     assert covers_of(lattice) == oracle.covers(set(extents_of(lattice)))
@@ -160,7 +186,7 @@ def test_neighbours_by_the_hundred():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_sample_orders_a_tall_table_whose_rules_have_rare_exceptions(seed):
+def test_a_sample_orders_a_tall_table_whose_rules_have_rare_exceptions(seed, by_extents):
     random = np.random.default_rng(seed)
     matrix = random.random((40_000, 9)) < [0.7, 0.6, 0.5, 0.4, 0.2, 0.02, 0.9999, 0, 0]
     matrix[:, 7] = matrix[:, 0] ^ (random.random(40_000) < 0.0002)

@@ -23,9 +23,12 @@ from begriff.core.lanes import LANES, Lanes, load, popcounts, spread, sum_of
 from begriff.core.pointers import prefetch
 from begriff.core.sets import Sets
 from begriff.core.tasks import over_range
+from begriff.order.subintents import covers_by_intents
 from begriff.order.witnesses import witnesses
 
 _ROOM = 1 << 18
+# With so little in all extents, trying the intents first would only be more to compile.
+_FEW_MEMBERS = 20_000
 
 
 class _Job(NamedTuple):
@@ -62,7 +65,10 @@ def lower_covers(
     context: Context, intents: Sets, supports: Ints, min_support: int, threads: int
 ) -> Sets:
     """For each concept, its lower covers. The concepts are a whole iceberg, by falling support."""
-    if _is_quicker_turned(context, intents, int(supports.sum())):
+    size, members = int(np.count_nonzero(supports)), int(supports.sum())
+    if members > _FEW_MEMBERS and (covers := covers_by_intents(intents.slice(0, size), threads)):
+        return covers if size == len(supports) else above_a_new_bottom(covers)
+    if _is_quicker_turned(context, intents, members):
         last = len(intents) - 1
         rising = intents.take(np.arange(last, -1, -1))
         upper = _search(context.transpose(), context.extents(rising), rising.sizes(), 1, threads)

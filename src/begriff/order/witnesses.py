@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from begriff.core.arrays import Bools
 from begriff.core.context import Context
 from begriff.core.sets import Sets
 
@@ -19,21 +20,31 @@ def witnesses(context: Context, intents: Sets, min_support: int) -> Context:
     height, random = len(context), np.random.default_rng(0)
     if height <= _FEW_OBJECTS or min_support < 4 * _DRAWN or not len(intents):
         return context
-    chosen, most = random.random(height) < _DRAWN / min_support, 256
+    draws, most = random.random(height) * min_support / _DRAWN, 256
+    # A far smaller sample closes the intents with large extents, and at less cost.
+    for share in (1 / 64, 1 / 8):
+        intents = _unclosed(_sample(context, draws < share), intents)
+    chosen = draws < 1
     while np.count_nonzero(chosen) < height // 3:
-        sample = Context(context.rows.take(np.flatnonzero(chosen)))
-        extents = sample.by_attribute.extents_in_parts(intents)
-        closures = Sets.concatenate(list(map(sample.intents, extents)))
-        unclosed = np.flatnonzero(closures.sizes() > intents.sizes())
-        if not len(unclosed):
+        intents = _unclosed(sample := _sample(context, chosen), intents)
+        if not len(intents):
             return sample
-        intents = intents.take(unclosed)
-        gains = closures.take(unclosed).difference(intents)
-        some = random.choice(len(gains.items), min(most, len(gains.items)), replace=False)
+        tried = intents.take(random.permutation(len(intents))[:most])
+        gains = sample.intents(sample.extents(tried)).difference(tried)
+        some = random.permutation(len(gains.items))[:most]
         gained = Sets(np.arange(len(some) + 1), gains.items[some], intents.width)
-        for lacking in context.by_attribute.extents_in_parts(
-            intents.take(gains.owners()[some]), gained
-        ):
+        wanted = tried.take(gains.owners()[some])
+        for lacking in context.by_attribute.extents_in_parts(wanted, without=gained):
             chosen[lacking.items[lacking.starts[:-1]]] = True
         most *= 2
     return context
+
+
+def _sample(context: Context, chosen: Bools) -> Context:
+    return Context(context.rows.take(np.flatnonzero(chosen)))
+
+
+def _unclosed(sample: Context, intents: Sets) -> Sets:
+    extents = sample.by_attribute.extents_in_parts(intents)
+    sizes = np.concatenate([np.empty(0, np.int32), *map(sample.by_object.supports, extents)])
+    return intents.take(np.flatnonzero(sizes > intents.sizes()))

@@ -2,8 +2,7 @@
 
 Scaling needs to know only which cells of a column are equal. Numbering them while the text is in
 the cache takes a fraction of the time of making strings first and comparing those. Likewise,
-where cells hardly repeat, those that are decimals are read as numbers on the spot. The kernels are
-in `splitting`.
+where cells hardly repeat, those that are decimals are read as numbers on the spot.
 """
 
 import re

@@ -16,15 +16,14 @@ from begriff.scaling.bins import Bins, bins_of
 from begriff.scaling.column import CellError, Column
 from begriff.scaling.domains import UNKNOWN, spell
 from begriff.scaling.fitting import fit
+from begriff.scaling.naming import names_of
 from begriff.scaling.objects import allowed_values, objects_of
 from begriff.scaling.scales import Question, crosses_of, questions
-from begriff.scaling.spec import Attribute, Dichotomic, ManualCuts, Spec
+from begriff.scaling.spec import Attribute, ManualCuts, Spec
 from begriff.scaling.table import Table, Triples
 
 if TYPE_CHECKING:
     import polars as pl
-
-_SUFFIX = "-{scale_op}{value}"
 
 
 class Scaled(NamedTuple):
@@ -141,17 +140,9 @@ def _part(
     asked = questions(attribute.scale, bins)
     # Two more bins: one for what is missing, and one, with no crosses, for the rest.
     gap, nowhere = len(bins.keys), len(bins.keys) + 1
-    pattern = attribute.formal_attribute_format or "{column}"
-    # A pattern that is only the column's name, or a word for it, needs the value after it.
-    is_bare = "{" not in (attribute.formal_attribute_format or "")
-    is_word = bool(attribute.formal_attribute_format) and len(asked) == 1
-    is_whole = not is_bare or is_word or isinstance(attribute.scale, Dichotomic)
-    names = _names(
-        attribute, pattern + _SUFFIX * (not is_whole), asked, spec.output.bin_label_unicode
-    )
+    names = names_of(attribute, asked, spec.output.bin_label_unicode)
     if attribute.missing_policy == "as_attribute":
         asked.append(Question("", "missing", np.array([gap], np.int32)))
-        names += _names(attribute, pattern + _SUFFIX * is_bare, asked[-1:], False)
     found = bins.of_value.astype(np.uint16)
     found[bins.of_value < 0], found[missing] = nowhere, gap
     return Part(names, column, found, crosses_of(asked, nowhere + 1))
@@ -169,19 +160,3 @@ def _unknown_values(attribute: Attribute, column: Column, bins: Bins, missing: B
     shown = ", ".join(map(repr, examples[:3])) + ", …" * (len(examples) > 3)
     cells = counted(column.counts[strays].sum(), "cell")
     return [f"{attribute.name}: no cross for {cells} ({shown}): {problem}"]
-
-
-def _names(attribute: Attribute, pattern: str, asked: list[Question], unicode: bool) -> list[str]:
-    own, shown = attribute.name, attribute.display_name or attribute.name
-    names = []
-    for operator, value, _ in asked:
-        if unicode:
-            operator = operator.replace(">=", "≥").replace("<=", "≤")
-            value = value.replace(">=", "≥") if attribute.has_cuts else value
-        name = pattern.format(
-            column=own, name=own, display_name=shown, value=value, scale_op=operator
-        )
-        if name.splitlines() != [name]:
-            raise InputError(f"{name!r} cannot be a name: it is empty or has a line break")
-        names.append(name)
-    return names

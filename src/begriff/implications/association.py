@@ -104,9 +104,9 @@ def _rated(context: Context, pairs: _Pairs, wanted: Positions | None, threads: i
 
 def _supports(context: Context, conclusions: Sets, threads: int) -> Longs:
     """Most conclusions are a single attribute, whose objects need no counting."""
-    supports = context.columns.sizes()[conclusions.items[conclusions.starts[:-1]]]
-    longer = np.flatnonzero(conclusions.sizes() > 1)
-    supports[longer] = context.by_attribute.supports(conclusions.take(longer), threads)
+    supports = context.rows.frequencies()[conclusions.items[conclusions.starts[:-1]]]
+    if len(longer := np.flatnonzero(conclusions.sizes() > 1)):
+        supports[longer] = context.by_attribute.supports(conclusions.take(longer), threads)
     return supports
 
 

@@ -119,7 +119,9 @@ def all_itemsets(lattice: Lattice) -> Itemsets:
         longest = int(intents.sizes()[:stop].max(initial=0))
         sizes, supports = np.empty((2, SLICE), np.int64)
         # All the subsets of the longest intent are frequent. If they fit, so does its mask.
-        yield Found((sizes[:0], intents.items[:0], supports[:0]), 0.0, 1 << longest)
+        yield Found(
+            (sizes[:0], intents.items[:0], supports[:0]), 0.0, (16 + 2 * longest) << longest
+        )
         items, concept, gone = np.empty(SLICE * longest, np.int32), 0, 0
         while concept < stop:
             count, concept, gone = generators(
@@ -129,9 +131,8 @@ def all_itemsets(lattice: Lattice) -> Itemsets:
             yield Found(tuple(array.copy() for array in found), concept / stop)
 
     parts: list[tuple[Longs, ...]] = []
-    parts.extend(
-        f.arrays for f in guarded(search, lattice.min_support, len(context), "itemset", parts)
-    )
+    for found in guarded(search, lattice.min_support, len(context), "itemset", parts):
+        parts.append(found.arrays)
     sizes, items, supports = map(np.concatenate, zip(*parts, strict=True))
     sets = Sets(offsets(sizes), items, intents.width)
     return Itemsets(context.attribute_names, sets, supports, len(context))

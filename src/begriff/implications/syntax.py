@@ -12,7 +12,8 @@ from begriff.core.errors import InputError
 from begriff.core.names import Selection, as_iterable
 
 NOTHING = "{}"
-_ARROWS = r"-+>|=+>|→|⇒"
+# A search is quick if every branch begins with one fixed character.
+_ARROWS = r"--*>|==*>|→|⇒"
 _BRACKET = r"\[\s*(?i:support|confidence|lift)\b"
 _QUOTED = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
 # How fcaR and ConExp begin a rule that they print.
@@ -109,8 +110,10 @@ def parse_rule(text: str, side: Callable[[str], tuple[str, ...]] = parse_names) 
                 f"{brackets[0]} should read like [support 5, confidence 0.8, lift 1.2]"
             )
         masked, (support, confidence, lift) = masked[: brackets.start()], measures.groups()
-    # An arrow between spaces wins, so that a name such as age->=50 needs no quotes.
-    arrows = list(_SPACED_ARROW.finditer(masked)) or list(_ARROW.finditer(masked))
+    arrows = list(_ARROW.finditer(masked))
+    if len(arrows) > 1:
+        # An arrow between spaces wins, so that a name such as age->=50 needs no quotes.
+        arrows = list(_SPACED_ARROW.finditer(masked))
     if len(arrows) != 1:
         raise InputError(f"a rule needs exactly one arrow, as in 'a, b -> c', unlike {text[:80]!r}")
     premise, conclusion = text[: arrows[0].start()], text[arrows[0].end() : len(masked)]

@@ -56,7 +56,7 @@ def use_report(page, context, timed):
 
 def use_workbench(page, context, timed):
     from begriff.web.server import Server
-    from begriff.web.workbench import Workbench
+    from begriff.web.workbench import MOST_EXPLORED, Workbench
 
     def start():
         server = Server(Workbench(Source(context, "context")))
@@ -70,8 +70,9 @@ def use_workbench(page, context, timed):
         "toggling a cell": "#crosses tbody td",
         "undoing": "#undo",
         "stepping to neighbours": "#step",
-        "starting to explore": "#explore",
     }
+    if context.shape[1] <= MOST_EXPLORED:
+        clicks["starting to explore"] = "#explore"
     for name, selector in clicks.items():
         timed(f"workbench: {name}", lambda selector=selector: page.evaluate(ANSWERED, selector))
     timed("workbench: downloading PDF", lambda: download(page, "[data-download='lattice.pdf']"))

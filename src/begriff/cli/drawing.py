@@ -26,9 +26,7 @@ MaxObjects = Annotated[
 ]
 Highlight = Annotated[
     list[str] | None,
-    typer.Option(
-        metavar="NAME", help="Picture: mark the concepts that hold NAME; repeatable."
-    ),
+    typer.Option(metavar="NAME", help="Picture: mark the concepts that hold NAME; repeatable."),
 ]
 ColourBy = Annotated[
     list[str] | None,

@@ -183,8 +183,8 @@ def _key(factors: Factorization, left: float, top: float, small: bool) -> Iterat
 
     def telling(intent: Ints) -> str:
         """The rarest attributes come first, since they tell the factors apart."""
-        ranked = intent[np.argsort(supports[intent], kind="stable")]
-        return listed([_short(name, 20) for name in factors.context.attribute_names.at(ranked)], 4)
+        names = factors.context.attribute_names.at(intent[supports[intent].argsort(kind="stable")])
+        return listed([*(_short(name, 20) for name in names[:4]), *names[4:]], 4)
 
     entries = [
         (_colour(number), name, int(gain), telling(factor.attribute_positions))

@@ -47,7 +47,7 @@ def fuzzy_report(
     table = render("concepts.html", rows=rows, objects=len(context), named=named)
     support = "A concept's support is the sum of its objects' grades."
     sections = [
-        Section("lattice", "Lattice", f"{which(drawn)}; {approach.name}.", diagram),
+        Section("lattice", "Lattice", f"{which(drawn)}. Approach: {approach.name}.", diagram),
         Section("concepts", "Concepts", f"{which(listed)}. {support}", table),
     ]
     title, (height, width) = title or "Fuzzy concept lattice", context.shape

@@ -5,7 +5,7 @@ import numpy as np
 from begriff.core.arrays import Bools, Floats
 from begriff.core.sets import Sets
 from begriff.drawing.layouts.annealing import anneal
-from begriff.drawing.layouts.cost import LEAST_RISE, MOST_CARE, TOUCHING, Drawing
+from begriff.drawing.layouts.cost import LEAST_RISE, MOST_CARE, Drawing
 from begriff.drawing.layouts.layered import GAP, layered
 from begriff.drawing.layouts.order import Order
 from begriff.drawing.layouts.quality import clearances
@@ -15,6 +15,8 @@ HOT, WARM = 2.5, 1.0
 # An additive drawing in which every diamond is a parallelogram is better than its cost says.
 REGULARITY = 0.6
 SHORT_ROW = 16
+THROUGH = 0.42
+"""An edge that passes a node's centre by less, about 8 pixels, runs through its disc."""
 
 
 def optimised(order: Order, seed: int) -> Floats:
@@ -67,7 +69,7 @@ def following(order: Order, homes: Floats, seed: int) -> Floats:
         anneal(drawing, heat, seed, reach(points, points), (nodes, moves), (Sets.of([], 0), 0))
 
     settle(new, HOT, effort=0.4)
-    settle(new | (clearances(order, drawing.points()) < TOUCHING), 0, effort=0.2)
+    settle(new | (clearances(order, drawing.points()) < THROUGH), 0, effort=0.2)
     # The search works in single precision, which must not shift a node that has stayed.
     return np.where(drawing.points() == points.astype(np.float32), points, drawing.points())
 

@@ -26,7 +26,6 @@ def survey(shape, timed):
     context = timed("`FuzzyContext`", lambda: fuzzy.FuzzyContext(matrix, logic=logic), needed=True)
     if context is None:
         return
-    height, width = context.shape
     timed("the table as .csv", lambda: bg.write(context, "table.csv"), needed=True)
     timed("`read_fuzzy`", lambda: bg.read_fuzzy("table.csv", logic))
     timed("the table's `to_frame`", context.to_frame)
@@ -44,7 +43,7 @@ def survey(shape, timed):
             f"`count_concepts`, {name}",
             lambda a=approach: fuzzy.count_concepts(a(context), support),
         )
-    if width < 20:  # its search is exponential in the width, whatever the threshold
+    if context.shape[1] < 20:  # its search is exponential in the width, whatever the threshold
         timed("`count_concepts`, Burusco", lambda: fuzzy.count_concepts(fuzzy.burusco(context)))
     timed("`basis`", lambda: fuzzy.basis(context, support))
     timed("`factorize`, 3 factors", lambda: fuzzy.factorize(context, max_factors=3))

@@ -1,7 +1,6 @@
 """Degrees of truth as people write them, and as we do."""
 
 import re
-import sys
 import unicodedata
 from decimal import Decimal
 from fractions import Fraction
@@ -17,6 +16,8 @@ Grade = Fraction | int | str
 
 _NUMBER = re.compile(r"([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?) ?(%|/ ?0*[1-9]\d*)?")
 _LONGEST = 60
+# Still a float, and no more a grade than any larger number.
+_LARGEST = Fraction(10**300)
 
 
 def number_of(value: object) -> Fraction | None:
@@ -36,8 +37,7 @@ def number_of(value: object) -> Fraction | None:
     if not match or len(text) > _LONGEST:
         return None
     divisor = 100 if match[2] == "%" else int((match[2] or "/1")[1:])
-    number = Fraction(match[1]) / divisor
-    return exact_share(number) if abs(number) <= sys.float_info.max else None
+    return exact_share(max(-_LARGEST, min(Fraction(match[1]) / divisor, _LARGEST)))
 
 
 def spell(grade: Grade) -> str:

@@ -1,6 +1,7 @@
 """Nothing heavy loads or compiles before it is needed, and the kernel cache can be trusted."""
 
 import os
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -126,6 +127,25 @@ def test_numbers_and_arrays_pass_in_and_out():
     values = np.frombuffer(np.int32([5, 6, 7]).tobytes(), np.int32)
     assert mixes(-(2**63), Mixed(True, values[1:], 0.5), False) == (True, 3.5, -(2**63))
     assert mixes(np.int8(3), Mixed(np.True_, values, 2), 256) == (False, 12.0, 3)
+
+
+HUGE = np.ones(1 << 20)
+
+
+@kernel
+def reads_a_global(index: int) -> float:
+    return HUGE[index]
+
+
+@kernel
+def calls_numba(value: float) -> float:
+    return value * random.random()
+
+
+@pytest.mark.parametrize("function", [reads_a_global, calls_numba])
+def test_a_kernel_that_would_not_stand_alone_is_refused(function):
+    with pytest.raises(TypeError, match="would need Numba"):
+        function(1)
 
 
 @kernel

@@ -49,7 +49,9 @@ def _folders(module: ModuleType) -> Iterator[Path]:
     yield Path(inspect.getfile(module)).parent / "__pycache__"
     import platformdirs
 
-    yield platformdirs.user_cache_path("begriff")
+    # Without a home, the path would start with "~", and code be loaded from the working folder.
+    if (own := platformdirs.user_cache_path("begriff")).is_absolute():
+        yield own
 
 
 @functools.cache

@@ -6,7 +6,7 @@ it only translates them, and LLVM optimises the whole kernel once, which takes h
 
 import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from llvmlite import binding as llvm
@@ -83,15 +83,19 @@ def compile_kernel(function: Any) -> bytes:
             _register(declared)
         arguments = tuple(map(numba_type, argument_hints(function)))
         module = _entry(_translated(function, arguments, False), numba_type(result_hint(function)))
+        _refuse(function, module.global_variables, "numba.dynamic")  # addresses in this process
         machine = target_machine()
         tuning = llvm.create_pipeline_tuning_options(speed_level=3)
         tuning.loop_vectorization, tuning.slp_vectorization = True, False
         passes = llvm.create_pass_builder(machine, tuning)
         passes.getModulePassManager().run(module, passes)
-        outside = (each.name for each in module.functions if each.is_declaration)
-        if needed := [name for name in outside if name.lower().startswith(("numba", "nrt", "py"))]:
-            raise TypeError(f"{function.__name__} would need Numba when it runs: {needed}")
+        _refuse(function, (f for f in module.functions if f.is_declaration), "numba", "NRT", "Py")
         return machine.emit_object(module)
+
+
+def _refuse(function: Any, symbols: Iterable[Any], *prefixes: str) -> None:
+    if needed := [each.name for each in symbols if each.name.startswith(prefixes)]:
+        raise TypeError(f"{function.__name__} would need Numba when it runs: {needed}")
 
 
 @functools.cache

@@ -2,6 +2,7 @@
 
 import functools
 import os
+from contextlib import suppress
 from typing import Any
 
 from llvmlite import binding as llvm
@@ -14,10 +15,11 @@ _ENGINES: list[Any] = []  # each owns the memory of one kernel
 def processor() -> tuple[str, str, str]:
     """Its triple, name and features. Numba's two settings choose another than this one."""
     name = os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name()
-    features = os.environ.get("NUMBA_CPU_FEATURES")
-    if features is None:
-        features = "" if name == "generic" else llvm.get_host_cpu_features().flatten()
-    return llvm.get_process_triple(), name, features
+    features = ""
+    if name != "generic":
+        with suppress(RuntimeError):  # LLVM cannot tell on every system
+            features = llvm.get_host_cpu_features().flatten()
+    return llvm.get_process_triple(), name, os.environ.get("NUMBA_CPU_FEATURES", features)
 
 
 def target_machine() -> Any:

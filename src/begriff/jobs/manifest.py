@@ -45,7 +45,7 @@ def read_manifest(folder: Path) -> Manifest | None:
             return manifest
     except InputError:
         raise
-    except (ValueError, TypeError, KeyError):
+    except (ValueError, TypeError, KeyError, RecursionError):
         pass
     raise InputError("has been edited or damaged", folder / MANIFEST)
 

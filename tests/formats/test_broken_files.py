@@ -110,6 +110,8 @@ def test_small_files_that_claim_much_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(memory, "budget", lambda: 100 << 20)
     (tmp_path / "f.gz").write_bytes(gzip.compress(b" " * (1 << 20)) * 2000)
     pl.select(a=pl.repeat(True, 10**7)).write_parquet(tmp_path / "f.parquet")
-    for name in "f.gz", "f.parquet":
+    (tmp_path / "f.json").write_text('{"g": [' + "[]," * 4_000_000 + "[]]}")
+    (tmp_path / "f.cex").write_text("<ConceptualSystem>" + "<a/>" * 3_000_000)
+    for name in "f.gz", "f.parquet", "f.json", "f.cex":
         with pytest.raises(bg.TooLarge):
             bg.read(tmp_path / name)

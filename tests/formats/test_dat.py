@@ -38,3 +38,9 @@ def test_long_and_wide_files(tmp_path, height, length, largest):
 def test_a_matrix_is_not_taken_for_items(tmp_path):
     (tmp_path / "f.dat").write_text("0 1 1\n1 0 0\n0 0 1\n")
     assert bg.read(tmp_path / "f.dat") == bg.Context([[0, 1, 1], [1, 0, 0], [0, 0, 1]])
+
+
+def test_an_empty_file_is_not_read_in_silence(tmp_path, caplog):
+    (tmp_path / "f.dat").touch()
+    assert bg.read(tmp_path / "f.dat").shape == (0, 0)
+    assert "the file is empty" in caplog.text

@@ -9,6 +9,7 @@ from oracle import matrices
 
 import begriff as bg
 from begriff.formats.cells import guarded, guarded_column, unguarded
+from begriff.formats.rows import marked_rows
 
 WHOLE = ["cxt", "csv", "tsv", "xlsx", "parquet", "cex", "slf", "json", "concepts-json"]
 AWKWARD = ["a_b", "5%", '<b>&"', "=1+1", "'=x", "-5", "age->=50", "a,b;c", "Müller", "x", "0", "1"]
@@ -102,3 +103,8 @@ def test_the_guard_is_undone_and_agrees_with_polars(text):
     assert unguarded(guarded(text)) == text
     assert pl.select(guarded_column(pl.lit(text))).item() == guarded(text)
     assert not guarded(text).lstrip().startswith(("=", "@"))
+
+
+def test_a_vast_file_of_blanks_is_announced_before_it_is_written(caplog):
+    marked_rows(bg.Context.from_sets([[k] for k in range(50_000)]), "X", ".")
+    assert "every blank too: 2.5 GB" in caplog.text

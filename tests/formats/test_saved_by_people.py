@@ -149,6 +149,7 @@ FIRMS = "firm,sales,staff\nShell,380,90\nBP,240,70\nEni,130,30\n"
         (",a,b\ng,1.0,0.0\nTotal,1.0,0.0\n", 2),
         (",a,b\ng,x,\nTotal,x,\n", 2),
         (",a,b\ng,x,\nTotal,,\n", 2),
+        (",a,b\nKey: C,x,\nKey: D,,\n", 2),
         (",a,b\nkind,0.25,1\nmean,0.75,0.5\n", 2),
         (FIRMS + "Total,750,190\n", 3),
         (FIRMS + "Total,750,\n", 3),

@@ -5,6 +5,7 @@ from itertools import chain
 from typing import Any, BinaryIO
 from unicodedata import normalize
 
+from begriff.core import memory
 from begriff.core.context import Context
 from begriff.core.errors import InputError, notice
 from begriff.core.names import unknown
@@ -14,6 +15,7 @@ from begriff.formats.rows import listed_rows, mended, single_lines, write_lines
 
 
 def read(file: Input) -> Context:
+    memory.require(12 * len(file.content), "the parsed XML", "use .pairs or .dat for such sizes")
     context = _chosen(_parsed(file).findall("Contexts/Context"), file.options.get("sheet"))
     attributes, objects = context.findall("Attributes/Attribute"), context.findall("Objects/Object")
     position_of = {each.get("Identifier"): index for index, each in enumerate(attributes)}

@@ -38,7 +38,7 @@ def filled(lines: Sequence[str], first: int) -> tuple[list[str], Longs]:
 
 def marks(rows: Sequence[str], numbers: Longs, width: int, yes: str, no: str) -> Sets:
     """Rows of one character a cell, which stand on the lines with these numbers."""
-    for index in np.flatnonzero(np.fromiter(map(len, rows), np.int64) != width):
+    for index in np.flatnonzero(np.fromiter(map(len, rows), np.int64) != width)[:1].tolist():
         row = rows[index]
         problem = f"this row has {counted(len(row), 'cell')} for {counted(width, 'attribute')}"
         raise InputError(f"{problem}: {row[:40]!r}", line=int(numbers[index]))

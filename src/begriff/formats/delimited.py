@@ -24,17 +24,14 @@ if TYPE_CHECKING:
 # The first wins a tie, since commas also stand in numbers and in prose.
 _DELIMITERS = "\t;|,"
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
-# From this size on, the kernel saves more time than loading it takes.
-_LONG = 1 << 21
-_LONG_CROSSES = 1 << 12
+# From these sizes on, splitting in bulk saves more time than setting it up takes.
+_LONG, _LONG_CROSSES = 1 << 16, 1 << 12
 _BLOCK = 1 << 16
 _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]')
 
 
 class Delimited(Grid):
-    def __init__(self, file: Input, long: int | None = None) -> None:
-        """`long` is the size from which the kernel splits, for a caller that loads Numba anyway."""
-        self._long = _LONG if long is None else long
+    def __init__(self, file: Input) -> None:
         self._text, given = file.plain, file.options.get("delimiter")
         hint = re.match(rb'"?sep=([^\n"])"?[,;\t]*(?=\n)', file.head)
         self._start = hint.end() if hint else 0
@@ -55,7 +52,7 @@ class Delimited(Grid):
     def columns(
         self, first_line: int, sample: list[list[str]], is_footer: Footer
     ) -> "list[Coded] | None":
-        if not (body := self._body(first_line, is_footer, self._long)):
+        if not (body := self._body(first_line, is_footer, _LONG)):
             return None
         from begriff.formats.fields import IrregularError, kind_of, split
 

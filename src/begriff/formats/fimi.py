@@ -26,6 +26,8 @@ def read(file: Input, *, may_be_matrix: bool = False) -> Context:
     # An empty line is an object with no attributes, except at the end of the file.
     if text.endswith(b"\n\n") or text == b"\n":
         text = text.rstrip(b"\n")
+    if not text:
+        notice("the file is empty, so there are no objects")
     if len(text) > _SHORT:
         from begriff.formats.numerals import parse
 

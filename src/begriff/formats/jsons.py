@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from begriff.core import memory
 from begriff.core.context import Context
 from begriff.core.errors import InputError
 from begriff.core.names import Names, told_apart
@@ -19,6 +20,7 @@ _spelled = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def read(file: Input) -> Context:
+    memory.require(12 * len(file.content), "the parsed JSON", "use .pairs or .dat for such sizes")
     context = _context(_parsed(file.text))
     # An escape can spell half of a character, which no file could hold.
     if half := re.search("[\ud800-\udfff]", "".join(context.objects + context.attributes)):

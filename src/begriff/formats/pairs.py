@@ -14,8 +14,9 @@ from begriff.core.names import counted
 from begriff.core.sets import Sets
 from begriff.formats.delimited import all_quoted
 from begriff.formats.grids import Grid
+from begriff.formats.headers import is_numeric
 from begriff.formats.rows import listed_rows, write_lines
-from begriff.formats.sheets import Sheet, is_numeric
+from begriff.formats.sheets import Sheet
 from begriff.scaling.words import are_marks, can_name_rows, is_identifying, is_naming, tidy
 
 if TYPE_CHECKING:
@@ -90,8 +91,8 @@ class Pairs(Sheet):
                 advice = "; --pairs A,B picks two columns of a wider table" * (record.reach > 2)
                 raise InputError(problem + advice, line=record.line)
         super().__init__(grid, False)
-        self.width, self.used, self.columns = 2, [0, 1], self.columns[:2] or [[], []]
-        if grid.sample and (_are_titles(*grid.sample[0].cells[:2]) if header is None else header):
+        self.width, self.used, self.columns = 2, [0, 1], self.columns[:2]
+        if _are_titles(*grid.sample[0].cells[:2]) if header is None else header:
             self.first_line += 1
 
     def _is_footer(self, cells: Sequence[str]) -> bool:

@@ -217,6 +217,8 @@ class Reading(NamedTuple):
         if layout == "baskets" or (guessing and not header and baskets.resembles(grid)):
             said = ["the rows are read as baskets of items; --format table overrides"] * guessing
             return self._selected(baskets.read(grid, header), said)
+        if layout == "pairs" and not grid.sample:
+            return self._selected(Context.from_sets([]))
         if layout == "triples" and header is None:
             header = bool(grid.sample) and grid.sample[0].cells[0].lower() == "subject"
         if header is None and self.selection.pairs:

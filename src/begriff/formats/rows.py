@@ -9,11 +9,13 @@ import numpy as np
 
 from begriff.core.context import Context
 from begriff.core.errors import notice
+from begriff.core.memory import amount
 from begriff.core.names import listed
 from begriff.core.sets import Sets
 
 _CELLS_AT_ONCE = 1 << 18
 _LINES_AT_ONCE = 256
+_SURPRISING = 10**9
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x85\u2028\u2029\ufffe\uffff]+")
 
 
@@ -37,6 +39,8 @@ def marked_rows(context: Context, yes: str, no: str) -> Iterator[str]:
         text = cells.tobytes().translate(None, b"\0") if len(yes) > 1 else cells.tobytes()
         return text.decode().split("\n")[:-1]
 
+    if (size := len(context) * context.shape[1] * len(no)) > _SURPRISING + 100 * context.crosses:
+        notice(f"this format holds every blank too: {amount(size)}; .pairs and .dat do not")
     return chain.from_iterable(map(spelled, blocks(context.rows, context.shape[1])))
 
 

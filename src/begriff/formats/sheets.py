@@ -4,21 +4,24 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import compress, count, dropwhile, pairwise, zip_longest
+from itertools import dropwhile, zip_longest
 
 from begriff.core.errors import InputError
 from begriff.core.names import counted
 from begriff.formats import totals
 from begriff.formats.grids import Grid, Record
-from begriff.scaling.words import ALL_NO, ALL_YES, MISSING, are_marks, is_naming, tidy
+from begriff.formats.headers import (
+    NUMERIC,
+    by_column,
+    has_header,
+    is_numeric,
+    rows_above,
+    starts_with_units,
+)
+from begriff.scaling.words import are_marks, is_naming, tidy
 
-_MOST_TITLE_ROWS = 30
-_MOST_COLUMNS_JUDGED = 1000
-_NUMERIC = re.compile(r"[-+−]?[$€£]? ?[.,]?\d[\d.,:/' eE+-]*%?")
-_YEAR = re.compile(r"(19|20)\d\d")
 _NOTE = re.compile(r"(?i)```|(source|notes?|quelle|legend|key):|[x×✓✔1] = [a-z]{3}")
 _RULE = re.compile(r"|:?--+:?")
-_UNIT = re.compile(r"|-|[(\[].*[)\]]")
 
 
 class Sheet:
@@ -27,34 +30,29 @@ class Sheet:
     def __init__(self, grid: Grid, header: bool | None) -> None:
         self.grid = grid
         self.decisions: list[str] = []
-        rows = grid.sample
-        if above := 0 if header is False else _rows_above(rows):
+        if not (rows := grid.sample):
+            raise InputError("is empty")
+        if above := 0 if header is False else rows_above(rows):
             self.decisions.append(f"{_lines(rows[:above])} above the table: left out")
             rows = rows[above:]
         if header is None:
-            header = (
-                not rows or _comes_again(rows) or _is_header(rows[0].cells, _evidence(rows[1:]))
-            )
+            header = has_header(rows)
             if not header:
                 self.decisions.append("the first row is data, not a header; --header overrides")
         self.titles: list[str] | None = None
-        self.first_line = rows[0].line if rows else 1
+        self.first_line = rows[0].line
         if header:
             rows = self._take_header(rows)
         widths = Counter(len(row.cells) for row in rows)
-        self.width = (
-            len(self.titles) if self.titles else max(widths, key=widths.__getitem__, default=0)
-        )
+        self.width = len(self.titles) if self.titles else max(widths, key=widths.__getitem__)
         self._sample = [row for row in rows if not self._is_note(row.cells)]
-        self.columns = _columns(self._sample, self.width)
+        self.columns = by_column(self._sample, self.width)
         """The first rows, by column."""
         titles = self.titles or [""] * self.width
         self.used = [i for i, cells in enumerate(self.columns) if titles[i] or any(cells)]
         """The columns that have a title or a value."""
 
     def _take_header(self, rows: list[Record]) -> list[Record]:
-        if not rows:
-            raise InputError("is empty")
         header, *rows = rows
         self.titles, self.first_line = header.cells, header.line + 1
         rows = [row for row in rows if not self._is_header_again(row.cells)]
@@ -62,7 +60,7 @@ class Sheet:
             self.first_line, rows = rows[0].line + 1, rows[1:]  # the rule of a Markdown table
         # A word below a blank corner is an object's name.
         unnamed = rows and (self.titles[0] or not rows[0].cells[0])
-        if unnamed and _is_units(rows[0].cells, _evidence(rows[1:], len(rows[0].cells))):
+        if unnamed and starts_with_units(rows):
             self.decisions.append(f"{_lines(rows[:1])}, a row of units: left out")
             self.first_line, rows = rows[0].line + 1, rows[1:]
         self.first_line = rows[0].line if rows else self.first_line
@@ -145,10 +143,11 @@ class Sheet:
     def _is_footer(self, cells: Sequence[str]) -> bool:
         """Is this a row of totals or a note, if nothing but such rows come after it?"""
         if not (label := self._label(cells)):
-            return self._is_note(cells)
+            # Where an object is named "Key: C", so may be one that has no cross.
+            return self._is_note(cells) and not any(_NOTE.match(r.cells[0]) for r in self._sample)
         first = self.used[0]
         figures = {i: tidy(cell) for i, cell in enumerate(cells) if i > first and tidy(cell)}
-        if not all(map(_NUMERIC.fullmatch, figures.values())) or are_marks({*figures.values()}):
+        if not all(map(NUMERIC.fullmatch, figures.values())) or are_marks({*figures.values()}):
             return False
         if self.columns[first].count(label) > 1:
             return False
@@ -166,7 +165,7 @@ class Sheet:
     def _rules_out_a_total_as_object(self) -> bool:
         """An object has no word for a name among numbers, and no count among marks."""
         rows = [row for row in self._sample if not self._label(row.cells)]
-        names, *others = _columns(rows, self.width)[self.used[0] :]
+        names, *others = by_column(rows, self.width)[self.used[0] :]
         marks = {cell.lower() for column in others for cell in column}
         return is_numeric(names) or (are_marks(marks) and not marks <= {"", "0", "1"})
 
@@ -191,108 +190,3 @@ class Sheet:
 def _lines(rows: list[Record]) -> str:
     first, last = rows[0].line, rows[-1].line
     return f"line {first}" if first == last else f"lines {first} to {last}"
-
-
-def _evidence(rows: list[Record], width: int | None = None) -> list[list[str]]:
-    """Enough columns to judge the row above them by."""
-    width = max((row.reach for row in rows), default=0) if width is None else width
-    return _columns(rows, min(width, _MOST_COLUMNS_JUDGED))
-
-
-def _columns(rows: list[Record], width: int) -> list[list[str]]:
-    padded = [(row.cells + [""] * width)[:width] for row in rows]
-    return list(map(list, zip(*padded, strict=True))) or [[] for _ in range(width)]
-
-
-def _rows_above(rows: list[Record]) -> int:
-    """How many rows stand above the header: titles, export details, names of column groups."""
-    reaches = Counter(row.reach for row in rows[len(rows) // 2 :])
-    lower = zip_longest(*(row.cells for row in rows[len(rows) // 2 :]))
-    used = list(compress(count(), map(any, lower)))
-    widest = max(reaches, default=0)
-    above = 0
-    for index, (row, below) in enumerate(pairwise(rows[:_MOST_TITLE_ROWS])):
-        filled = list(filter(None, row.cells))
-        whole = all(i < len(below.cells) and below.cells[i] for i in used[1:])
-        gaps = not all(i < len(row.cells) and row.cells[i] for i in used[1:])
-        if len(filled) == 1 and row.reach <= used[0] + 1 < widest and above == index:
-            above += 1
-        elif not gaps and len(set(filled)) == len(filled):
-            break
-        elif whole:
-            set_apart = below.line > row.line + 1 and row.reach < below.reach
-            if set_apart or _stands_out(below.cells, _evidence(rows[index + 2 :])):
-                return index + 1
-            break
-    return above
-
-
-def is_numeric(cells: list[str]) -> bool:
-    values = [cell for cell in cells if cell.lower() not in MISSING]
-    return bool(values) and sum(map(bool, map(_NUMERIC.fullmatch, values))) >= 0.9 * len(values)
-
-
-def _contrasts(title: str, cells: list[str]) -> bool:
-    """Is this a word above numbers, or anything but a mark above marks?"""
-    word = title.lower()
-    if word in MISSING or not any(cells):
-        return False
-    if are_marks({cell.lower() for cell in cells}):
-        return word not in ALL_YES | ALL_NO and not (word.isdigit() and "0" in cells)
-    return not _NUMERIC.fullmatch(title) and is_numeric(cells)
-
-
-def _stands_out(row: list[str], columns: list[list[str]]) -> bool:
-    """Is this row a header by all the evidence, where the row above it might be one too?"""
-    pairs = list(zip(row, columns, strict=False))
-    if any(title in cells for title, cells in pairs if title):
-        return False
-    typed = [title for title, cells in pairs if is_numeric(cells)]
-    if any(map(_NUMERIC.fullmatch, typed)):
-        return False
-    repeating = sum(4 * len(set(cells)) <= len(cells) for _, cells in pairs)
-    return repeating > 1 or any(_contrasts(title, cells) for title, cells in pairs)
-
-
-def _comes_again(rows: list[Record]) -> bool:
-    """Is the first row plainly a header, once its copies further down are set aside?"""
-    first = rows[0].cells
-    others = [row for row in rows if row.cells != first]
-    if len(others) == len(rows) - 1:
-        return False
-    columns = _evidence(others, len(first))
-    named = is_naming(first[0]) and first[0] not in columns[0] and all(first[1:])
-    return (named and bool(others)) or any(map(_contrasts, first, columns))
-
-
-def _is_header(row: list[str], columns: list[list[str]]) -> bool:
-    """A first row is a header unless it looks like the rows below it."""
-    pairs = [(t, cells) for t, cells in zip(row, columns, strict=False) if t or any(cells)]
-    if not pairs or any(_contrasts(title, cells) for title, cells in pairs):
-        return True
-    corner, names = pairs[0]
-    if is_naming(corner) and corner not in names and 2 * len(set(names)) > len(names):
-        return True
-    numbers = [(t, cells) for t, cells in pairs if _NUMERIC.fullmatch(t) and is_numeric(cells)]
-    whole = [int(title) for title, _ in numbers if title.isdecimal()]
-    steps = {after - before for before, after in pairwise(whole)}
-    if numbers and len(whole) == len(numbers):
-        years = all(_YEAR.fullmatch(t) and not any(map(_YEAR.fullmatch, c)) for t, c in numbers)
-        if years or (len(whole) > 2 and len(steps) == 1 and min(steps) > 0):
-            return True
-    recurring = sum(title in cells for title, cells in pairs)
-    marks = [title for title, cells in pairs if are_marks({c.lower() for c in [title, *cells]})]
-    digits = len(marks) > 1 and len(marks) >= len(pairs) - 1 and len(set(marks)) < len(marks)
-    return not numbers and not digits and 2 * recurring < len(pairs)
-
-
-def _is_units(row: list[str], columns: list[list[str]]) -> bool:
-    """Is this a word with no digit above each column of numbers, and nothing above the rest?"""
-    pairs = list(zip(row, columns, strict=False))
-    units = [cell for cell, cells in pairs if is_numeric(cells) and cell.lower() not in MISSING]
-    others = [cell for cell, cells in pairs if not is_numeric(cells)]
-    words = not any(re.match(r"\W*\d", unit) or unit.lower() in ALL_YES | ALL_NO for unit in units)
-    # Where each object has a name, a row with none and a dash in every column is no object.
-    nameless = not row[0] and bool(columns) and len(set(columns[0]) - {""}) == len(columns[0]) > 1
-    dashes = nameless and not is_numeric(columns[0]) and set(row[1:]) == {"-"}
-    return dashes or (bool(units) and words and all(map(_UNIT.fullmatch, others)))

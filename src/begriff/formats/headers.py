@@ -1,0 +1,124 @@
+"""Judging a table's first rows by those below: which are titles, the header, or units."""
+
+import re
+from collections import Counter
+from itertools import compress, count, pairwise, zip_longest
+
+from begriff.formats.grids import Record
+from begriff.scaling.words import ALL_NO, ALL_YES, MISSING, are_marks, is_naming
+
+_MOST_TITLE_ROWS = 30
+_MOST_COLUMNS_JUDGED = 1000
+NUMERIC = re.compile(r"[-+−]?[$€£]? ?[.,]?\d[\d.,:/' eE+-]*%?")
+_YEAR = re.compile(r"(19|20)\d\d")
+_UNIT = re.compile(r"|-|[(\[].*[)\]]")
+
+
+def _evidence(rows: list[Record], width: int | None = None) -> list[list[str]]:
+    """Enough columns to judge the row above them by."""
+    width = max((row.reach for row in rows), default=0) if width is None else width
+    return by_column(rows, min(width, _MOST_COLUMNS_JUDGED))
+
+
+def by_column(rows: list[Record], width: int) -> list[list[str]]:
+    padded = [(row.cells + [""] * width)[:width] for row in rows]
+    return list(map(list, zip(*padded, strict=True))) or [[] for _ in range(width)]
+
+
+def rows_above(rows: list[Record]) -> int:
+    """How many rows stand above the header: titles, export details, names of column groups."""
+    reaches = Counter(row.reach for row in rows[len(rows) // 2 :])
+    lower = zip_longest(*(row.cells for row in rows[len(rows) // 2 :]))
+    used = list(compress(count(), map(any, lower)))
+    widest = max(reaches, default=0)
+    above = 0
+    for index, (row, below) in enumerate(pairwise(rows[:_MOST_TITLE_ROWS])):
+        filled = list(filter(None, row.cells))
+        whole = all(i < len(below.cells) and below.cells[i] for i in used[1:])
+        gaps = not all(i < len(row.cells) and row.cells[i] for i in used[1:])
+        if len(filled) == 1 and row.reach <= used[0] + 1 < widest and above == index:
+            above += 1
+        elif not gaps and len(set(filled)) == len(filled):
+            break
+        elif whole:
+            set_apart = below.line > row.line + 1 and row.reach < below.reach
+            if set_apart or _stands_out(below.cells, _evidence(rows[index + 2 :])):
+                return index + 1
+            break
+    return above
+
+
+def is_numeric(cells: list[str]) -> bool:
+    values = [cell for cell in cells if cell.lower() not in MISSING]
+    return bool(values) and sum(map(bool, map(NUMERIC.fullmatch, values))) >= 0.9 * len(values)
+
+
+def _contrasts(title: str, cells: list[str]) -> bool:
+    """Is this a word above numbers, or anything but a mark above marks?"""
+    word = title.lower()
+    if word in MISSING or not any(cells):
+        return False
+    if are_marks({cell.lower() for cell in cells}):
+        return word not in ALL_YES | ALL_NO and not (word.isdigit() and "0" in cells)
+    return not NUMERIC.fullmatch(title) and is_numeric(cells)
+
+
+def _stands_out(row: list[str], columns: list[list[str]]) -> bool:
+    """Is this row a header by all the evidence, where the row above it might be one too?"""
+    pairs = list(zip(row, columns, strict=False))
+    if any(title in cells for title, cells in pairs if title):
+        return False
+    typed = [title for title, cells in pairs if is_numeric(cells)]
+    if any(map(NUMERIC.fullmatch, typed)):
+        return False
+    repeating = sum(4 * len(set(cells)) <= len(cells) for _, cells in pairs)
+    return repeating > 1 or any(_contrasts(title, cells) for title, cells in pairs)
+
+
+def has_header(rows: list[Record]) -> bool:
+    return _comes_again(rows) or _is_header(rows[0].cells, _evidence(rows[1:]))
+
+
+def _comes_again(rows: list[Record]) -> bool:
+    """Is the first row plainly a header, once its copies further down are set aside?"""
+    first = rows[0].cells
+    others = [row for row in rows if row.cells != first]
+    if len(others) == len(rows) - 1:
+        return False
+    columns = _evidence(others, len(first))
+    named = is_naming(first[0]) and first[0] not in columns[0] and all(first[1:])
+    return (named and bool(others)) or any(map(_contrasts, first, columns))
+
+
+def _is_header(row: list[str], columns: list[list[str]]) -> bool:
+    """A first row is a header unless it looks like the rows below it."""
+    pairs = [(t, cells) for t, cells in zip(row, columns, strict=False) if t or any(cells)]
+    if not pairs or any(_contrasts(title, cells) for title, cells in pairs):
+        return True
+    corner, names = pairs[0]
+    if is_naming(corner) and corner not in names and 2 * len(set(names)) > len(names):
+        return True
+    numbers = [(t, cells) for t, cells in pairs if NUMERIC.fullmatch(t) and is_numeric(cells)]
+    whole = [int(title) for title, _ in numbers if title.isdecimal() and len(title) < 20]
+    steps = {after - before for before, after in pairwise(whole)}
+    if numbers and len(whole) == len(numbers):
+        years = all(_YEAR.fullmatch(t) and not any(map(_YEAR.fullmatch, c)) for t, c in numbers)
+        if years or (len(whole) > 2 and len(steps) == 1 and min(steps) > 0):
+            return True
+    recurring = sum(title in cells for title, cells in pairs)
+    marks = [title for title, cells in pairs if are_marks({c.lower() for c in [title, *cells]})]
+    digits = len(marks) > 1 and len(marks) >= len(pairs) - 1 and len(set(marks)) < len(marks)
+    return not numbers and not digits and 2 * recurring < len(pairs)
+
+
+def starts_with_units(rows: list[Record]) -> bool:
+    """Has the first row a word with no digit above each column of numbers, and nothing else?"""
+    row, columns = rows[0].cells, _evidence(rows[1:], len(rows[0].cells))
+    pairs = list(zip(row, columns, strict=False))
+    units = [cell for cell, cells in pairs if is_numeric(cells) and cell.lower() not in MISSING]
+    others = [cell for cell, cells in pairs if not is_numeric(cells)]
+    words = not any(re.match(r"\W*\d", unit) or unit.lower() in ALL_YES | ALL_NO for unit in units)
+    # Where each object has a name, a row with none and a dash in every column is no object.
+    nameless = not row[0] and bool(columns) and len(set(columns[0]) - {""}) == len(columns[0]) > 1
+    dashes = nameless and not is_numeric(columns[0]) and set(row[1:]) == {"-"}
+    return dashes or (bool(units) and words and all(map(_UNIT.fullmatch, others)))

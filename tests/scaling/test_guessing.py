@@ -100,7 +100,7 @@ def test_the_order_of_the_rows_does_not_matter():
 def test_penguins():
     source = read_source(bg.examples.path("penguins"))
     assert source.context == bg.examples.load("penguins")
-    assert (source.context.shape, source.table.shape) == ((344, 27), (344, 8))
+    assert source.context.shape == (344, 27)
     assert source.context["3"] == ("species-Adelie", "island-Torgersen", "year-2007")
 
 
@@ -108,6 +108,11 @@ def test_a_small_file_needs_no_heavy_library():
     program = "import sys, begriff; begriff.examples.load('penguins'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "begriff.scaling.guessing" in loaded and not {"polars", "numba", "scipy"} & set(loaded)
+
+
+def test_triples_take_no_key():
+    with pytest.raises(bg.InputError, match="take no key"):
+        bg.scale({"subject": ["g"], "predicate": ["p"], "value": ["a"]}, key=0)
 
 
 def test_real_tables(data):

@@ -34,7 +34,13 @@ def test_ticked_boxes_are_split_with_no_spec(tmp_path, separator):
     assert source.decisions == (said,)
     bg.write(source.spec, tmp_path / "spec.toml")
     assert rows(bg.scale({"v": [f"rum{separator}tea"]}, tmp_path / "spec.toml")) == [{"rum", "tea"}]
-    assert bg.scale(table, {"v": scaling.nominal()}).shape == (7, 6)
+    assert bg.scale(table, {"v": scaling.nominal()}) == source.context
+    assert bg.scale(table, {"v": scaling.nominal(separator="")}).shape == (7, 6)
+
+
+def test_a_few_long_lists_are_split():
+    cells = ["bank;erp;mail;vpn", "git;mail;vpn", "crm;mail"] * 2
+    assert rows(bg.scale({"v": cells})) == [set(cell.split(";")) for cell in cells]
 
 
 @pytest.mark.parametrize(

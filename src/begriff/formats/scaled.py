@@ -55,6 +55,8 @@ def scale_table(
     if triples or _holds_triples(table, spec):
         table = Triples(table, (roles or Roles()).places)
     key = options.get("key")
+    if key is not None and isinstance(table, Triples):
+        raise InputError("in triples the subjects name the objects, so they take no key")
     decisions: list[str] = []
     if isinstance(spec, Spec):
         spec = _bound(spec, table, key)

@@ -33,8 +33,6 @@ class Scaled(NamedTuple):
     decisions: list[str]
     rows: "Callable[[], pl.DataFrame | None]"
     """Makes the objects' rows of the table, if each object has exactly one."""
-    kept: Bools | None
-    """Which of the table's rows the restrictions keep. None is all."""
 
 
 class _Step(NamedTuple):
@@ -71,7 +69,7 @@ def apply(spec: Spec, table: Table) -> Scaled:
         return table.frame if kept is None else table.frame.filter(kept)
 
     fitted = spec.replace(attribute=[step.fitted for step in steps])
-    return Scaled(context, fitted, decisions, rows, kept)
+    return Scaled(context, fitted, decisions, rows)
 
 
 def _step(attribute: Attribute, table: Table, spec: Spec) -> _Step:

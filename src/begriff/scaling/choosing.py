@@ -25,7 +25,8 @@ _EXAMPLE = 'ordinal(["S", "M", "L"])'
 def attribute_for(profile: Profile, recipe: Recipe, table: Table) -> Attribute:
     keys = dict(recipe.keys)
     separator = keys.pop("separator", None)
-    if separator is None and not keys.keys() & {"discretizer", "scale"}:
+    given = {key: keys[key] for key in keys.keys() & {"discretizer", "scale", "declared_domain"}}
+    if separator is None and given in ({}, recipes.nominal().keys):
         separator = profile.separator
     if separator:
         profile = Profile(profile.column.split(str(separator)))

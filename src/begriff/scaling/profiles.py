@@ -47,12 +47,18 @@ def _distinct(values: Floats) -> int:
 
 
 def _are_choices(cells: set[str], separator: str) -> bool:
-    """Do a few items make many lists? In "Smith, John" or "Bread, white", each keeps its place."""
+    """Do the same items make up lists of several lengths?"""
+    lengths = {cell.count(separator) + 1 for cell in cells}
     lists = [items(cell, separator) for cell in cells]
+    times = Counter(item for each in lists for item in each)
+    if len(lengths) < 2 or len(times) < 2:
+        return False
+    if separator != "," and max(lengths) > 2:
+        return 3 * sum(count > 1 for count in times.values()) >= len(times)
+    # In "Smith, John" or "Bread, white", each part keeps its place.
     leading = {item for each in lists for item in each[:1]}
     following = {item for each in lists for item in each[1:]}
-    every, varied = leading | following, len({cell.count(separator) for cell in cells}) > 1
-    return varied and len(every) < len(lists) and 3 * len(leading & following) >= len(every) > 1
+    return len(times) < len(lists) and 3 * len(leading & following) >= len(times)
 
 
 class Profile:

@@ -9,7 +9,7 @@ Every scale takes these options:
 - `unknown` is what to do about a value that has no bin: "warn", "skip", "fail" or "include";
 - `keep` keeps only the objects with one of these values, or within one of these (low, high) pairs;
 - `name` is a shorter name for the column, or a pattern such as "{column} {scale_op} {value}";
-- `separator` stands between the items of a cell that lists several.
+- `separator` stands between the items of a cell that lists several, and "" keeps it whole.
 """
 
 from collections.abc import Iterable, Mapping

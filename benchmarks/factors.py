@@ -50,9 +50,8 @@ def fcar(context):
 
 
 def ours(context, **arguments):
-    # A fresh context has cached nothing.
     return best(
-        lambda: call(lambda: bg.factorize(bg.Context(context), **arguments)), options.repeats
+        lambda: call(lambda: bg.factorize(harness.fresh(context), **arguments)), options.repeats
     )
 
 

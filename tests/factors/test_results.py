@@ -185,7 +185,7 @@ def test_the_command_writes_what_is_needed_and_what_is_left(cli, tmp_path):
     tables = "--object-factors", "a.csv", "--needed", "--uncovered", "left.cxt"
     cli("factorize", SLIDES, "--max-factors", 2, *tables)
     left = bg.read(tmp_path / "left.cxt")
-    assert (left.crosses, left["x3"]) == (2, ("y3", "y4"))
+    assert (left.shape, left["x3"]) == ((1, 2), ("y3", "y4"))
     assert bg.read(tmp_path / "a.csv")["x2"] == ("F1", "F2")
     cli("factorize", "left.cxt", "--uncovered", "left.cxt", status=2)
 

@@ -129,7 +129,7 @@ def test_a_wrong_cell_has_a_line(saved):
 
 
 def test_a_number_past_the_largest_float_is_no_grade(saved):
-    with pytest.raises(bg.InputError, match="1e999"):
+    with pytest.raises(bg.InputError, match="not one of the grades"):
         bg.read_fuzzy(saved("a.csv", "a,b\n0.5,1e999\n"), fuzzy.goedel(3))
 
 

@@ -16,7 +16,6 @@ Grade = Fraction | int | str
 
 _NUMBER = re.compile(r"([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?) ?(%|/ ?0*[1-9]\d*)?")
 _LONGEST = 60
-# Still a float, and no more a grade than any larger number.
 _LARGEST = Fraction(10**300)
 
 
@@ -27,7 +26,7 @@ def number_of(value: object) -> Fraction | None:
     ['1/3', '1/4', '3/4', '2/3', '1/2', '1', 'None']
     """
     if isinstance(value, Rational):
-        return Fraction(int(value.numerator), int(value.denominator))
+        return _capped(Fraction(int(value.numerator), int(value.denominator)))
     if isinstance(value, Real | Decimal) and not np.isfinite(float(value)):
         return None
     text = unicodedata.normalize("NFKC", str(value)).strip().lower()
@@ -37,7 +36,12 @@ def number_of(value: object) -> Fraction | None:
     if not match or len(text) > _LONGEST:
         return None
     divisor = 100 if match[2] == "%" else int((match[2] or "/1")[1:])
-    return exact_share(max(-_LARGEST, min(Fraction(match[1]) / divisor, _LARGEST)))
+    return exact_share(_capped(Fraction(match[1]) / divisor))
+
+
+def _capped(number: Fraction) -> Fraction:
+    """It fits a float, and is no more a grade than any larger number."""
+    return max(-_LARGEST, min(number, _LARGEST))
 
 
 def spell(grade: Grade) -> str:

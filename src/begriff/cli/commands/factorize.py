@@ -92,6 +92,8 @@ def factorize(
     if factor_attributes:
         bg.write(factors.attribute_context(), factor_attributes)
     if uncovered:
-        bg.write(factors.uncovered(), uncovered)
+        left = factors.uncovered()
+        used = (sets.sizes().nonzero()[0] for sets in (left.rows, left.columns))
+        bg.write(left.take(*used), uncovered)
     if factors.interrupted:
         raise KeyboardInterrupt

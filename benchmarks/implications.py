@@ -91,13 +91,14 @@ def shd(program, context, scratch, _):
 def bases(options, scratch, basis, program, peer):
     compute = {"canonical": bg.canonical_basis, "proper": bg.proper_premises}[basis]
     compute(bg.Context(np.eye(3)))
+
+    def timed(context, threads):
+        return call(functools.partial(compute, harness.fresh(context), 0, threads))
+
     for name, file in tables(options, scratch):
         context = bg.read(file)
         theirs = peer(program, context, scratch, options.repeats)
-        one, two = (
-            best(functools.partial(call, functools.partial(compute, context, 0, threads)), 9, 1)
-            for threads in (1, 2)
-        )
+        one, two = (best(functools.partial(timed, context, threads), 9, 1) for threads in (1, 2))
         rules = two.answer
         ours = len(rules) if basis == "canonical" else len(rules.conclusions().items)
         agree(name, {"begriff": ours, "peer": theirs.answer})

@@ -66,7 +66,7 @@ def main() -> None:
         for path in sorted(path for path in folder.glob("*.dat") if options.only in path.stem):
             # A new context each time, so that no run gains from what the last one prepared.
             context = bg.read(path)
-            run = timed(lambda given: bg.largest_contranominal(bg.Context(given)), context)
+            run = timed(lambda given: bg.largest_contranominal(harness.fresh(given)), context)
             scale = run.answer
             size = scale.size if scale.exact else f"{scale.size} to {scale.upper_bound}"
             yield [path.stem, size, run.seconds]

@@ -34,9 +34,12 @@ def survey(shape, timed):
         timed("the same, min-max", lambda: rules("min-max"))
         timed("the same, all", lambda: rules("all"))
         timed("`frequent_itemsets`", lambda: frequent_itemsets(context, support))
-    timed("`maximal_itemsets`", lambda: maximal_itemsets(context, support))
+    maximal = timed("`maximal_itemsets`", lambda: maximal_itemsets(context, support), needed=True)
+    if maximal:
+        timed("`minimal_generators`", lambda: minimal_generators(context, maximal[0].items))
     if found is not None:
-        _results(found.take(np.arange(min(len(found), 100_000))), timed)
+        names = found.premises().starts + found.conclusions().starts
+        _results(found.take(np.flatnonzero(names[1:] <= 500_000)), timed)
     if basis is not None:
         _reasoning(basis, timed)
     _questions(context, timed)
@@ -47,7 +50,7 @@ def survey(shape, timed):
 
 
 def _results(rules, timed):
-    timed("iterating over at most 100,000 rules", lambda: deque(rules, 0))
+    timed("iterating over rules, up to 500,000 names", lambda: deque(rules, 0))
     timed("`rules.to_frame()`", rules.to_frame)
     timed("pickling and showing rules", lambda: pickle.loads(pickle.dumps(rules))._repr_html_())
     for name in "rules.txt", "rules.csv", "rules.json", "rules.parquet":
@@ -66,9 +69,7 @@ def _reasoning(basis, timed):
 def _questions(context, timed):
     commonest = context.attribute_names.at(np.argsort(-context.columns.sizes())[:12])
     part = context.subcontext(attributes=commonest)
-    pair = (commonest[0], *context[context.extent(commonest[0])[0]][:1])
     timed("`holds`", lambda: holds(context, (commonest[:2], commonest[2])))
-    timed("`minimal_generators`", lambda: minimal_generators(context, pair))
     timed("`minimal_transversals`, up to 2", lambda: minimal_transversals(context, 2))
     timed("`explore`, 12 attributes", lambda: bg.explore(commonest, table_expert(part)))
     timed("first question on the table", lambda: Exploration(context).question)

@@ -59,6 +59,20 @@ def test_on_many_runs_with_any_threads(name, n):
     assert found == bg.best_concepts(context, n, name, threads=2)
 
 
+def test_no_concept_is_measured_twice(monkeypatch):
+    context, measured = bg.random.bernoulli(60, 20, 0.3, seed=0), []
+    measure = measure_named("stability")
+
+    def rank(concepts, threads):
+        measured.extend(concept.intent for concept in concepts)
+        return measure.rank(concepts, threads=threads)
+
+    monkeypatch.setattr(best, "_WORTH_PRUNING", 0)
+    monkeypatch.setattr(best, "measure_named", lambda _: measure._replace(rank=rank))
+    bg.best_concepts(context, 300)
+    assert len(measured) == len(set(measured)) == bg.count_concepts(context)
+
+
 def test_pruning_finds_planted_concepts_among_a_trillion():
     matrix = np.vstack([~np.eye(40, dtype=bool), *[np.arange(40) // 10 == k for k in (0, 1)] * 50])
     found = bg.best_concepts(bg.Context(matrix), 3, min_support=1)

@@ -21,11 +21,12 @@ from begriff.implications.hitting import hitting_sets, transversal_problem
 from begriff.implications.itemsets import SLICE, all_itemsets, count_from, iceberg
 from begriff.implications.kernel import subsets
 from begriff.implications.kernel.found import Found
-from begriff.implications.kernel.lists import split, without_each
+from begriff.implications.kernel.lists import split
 from begriff.implications.kernel.table import derive, new_table
 from begriff.implications.rules import Rules
 from begriff.order.lattice import Lattice
 from begriff.order.lookup import Lookup
+from begriff.order.subintents import without_each
 
 Basis = Literal["luxenburger", "min-max", "all"]
 

@@ -18,6 +18,7 @@ from begriff.measures.kernel.strong import strong_concepts
 from begriff.measures.named import Measure, measure_named
 from begriff.mining.concepts import Concepts
 from begriff.mining.query import Query
+from begriff.order.lookup import Lookup
 
 # Ranks this close are a tie: equal values, summed in another order, differ in their last bits.
 _TIE = 1e-12
@@ -62,19 +63,17 @@ def best_concepts(
 
 def _contest(query: Query, measure: Measure, n: int) -> "_Podium":
     """Offer concepts until no other has a chance."""
-    context, floor, many = query.context, None, _WORTH_PRUNING * n
+    context, podium, many = query.context, _Podium(query, measure, n), _WORTH_PRUNING * n
     if measure.is_within_delta and query.count(many) > many:
         delta = len(context)
         while delta > 1:
-            podium = _Podium(query, measure, n, floor)
-            _offer_strong(query, podium, delta)
+            podium.pass_over(_offer_strong(query, podium, delta))
             ranks = podium.winners()[1]
             # No concept that is still unseen ranks above delta − 1.
             if delta <= podium.least_delta or np.count_nonzero(_beat(ranks, delta - 1)) == n:
                 return podium
-            floor, delta = podium.floor, max(delta // 2, podium.least_delta)
+            delta = max(delta // 2, podium.least_delta)
 
-    podium = _Podium(query, measure, n, floor)
     waiting, size = [], 0
     with closing(query.blocks(lambda block: block)) as blocks:
         for block in blocks:
@@ -94,18 +93,25 @@ def _beat(ranks: Floats, floor: float) -> Bools:
 class _Podium:
     """The best concepts so far. More than n are known to reach `floor`, so it is not enough."""
 
-    def __init__(self, query: Query, measure: Measure, n: int, floor: float | None) -> None:
-        self.floor = floor
+    def __init__(self, query: Query, measure: Measure, n: int) -> None:
+        self.floor: float | None = None
         self._query, self._measure, self._n = query, measure, n
         self._runs: list[tuple[Concepts, Floats]] = []
         self._count = self._bytes = 0
+        self._seen: Lookup | None = None
 
     @property
     def least_delta(self) -> int:
         """The Δ-stability that a concept needs to have a chance, if it bounds the measure."""
         return 1 if self.floor is None else math.floor(min(self.floor, 2**31)) + 1
 
+    def pass_over(self, intents: Sets) -> None:
+        """These were offered already. The next round meets them again, and may take long on one."""
+        self._seen = Lookup(intents)
+
     def offer(self, concepts: Concepts) -> None:
+        if self._seen is not None:
+            concepts = concepts.take(np.flatnonzero(self._seen.find(concepts.intents()) < 0))
         self._keep(concepts, self._measure.rank(concepts, threads=self._query.threads))
         if self._count > self._n + self._n // 4:
             self._narrowed()
@@ -135,21 +141,23 @@ class _Podium:
         return self._keep(concepts, ranks)
 
 
-def _offer_strong(query: Query, podium: _Podium, delta: int) -> None:
-    """Offer every concept with at least this Δ-stability that has a chance, and the bottom."""
+def _offer_strong(query: Query, podium: _Podium, delta: int) -> Sets:
+    """Offer the bottom, and what has this Δ-stability and a chance. Returns all their intents."""
     context, width = query.context, query.context.shape[1]
     everything = Sets.of([range(width)], width)
     bottom = Concepts.of(context, everything, context.supports(everything))
     if bottom[0].support >= query.min_support and width >= query.min_intent and not query.forbidden:
         podium.offer(bottom)
 
+    offered = [everything]
     found = strong_concepts(query, lambda: max(delta, podium.least_delta))
     with Progress("Ranking") as progress:
         while batch := list(islice(found, _BATCH)):
             intents = Sets.of([intent.tolist() for intent, _ in batch], width)
             concepts = Concepts.of(context, intents, np.array([support for _, support in batch]))
             sizes = intents.sizes()
-            podium.offer(
-                concepts.take(np.flatnonzero((query.min_intent <= sizes) & (sizes < width)))
-            )
+            concepts = concepts.take(np.flatnonzero((query.min_intent <= sizes) & (sizes < width)))
+            podium.offer(concepts)
+            offered.append(concepts.intents())
             progress.update(1 - math.log(delta, len(context)), f"Δ-stability {delta:,} and up")
+    return Sets.concatenate(offered)

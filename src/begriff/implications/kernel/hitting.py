@@ -296,17 +296,19 @@ def _smallest_edge(problem: Problem, node: Node) -> int:
     vertices, targets, extent = problem.vertices, problem.targets, node.objects
     best, fewest = -1, vertices.attributes + 1
     patience = _EDGES_PER_CANDIDATE * _size(node.candidates, vertices.row_words)
+    first_target = _first_word(node.wanted, targets.row_words)
+    first_vertex = _first_word(node.candidates, vertices.row_words)
     for entry in range(extent[0]):
         members = extent[2 + 2 * entry]
         while members:
             edge = 64 * extent[1 + 2 * entry] + lowest_bit(members)
             members &= members - 1
-            lacked = size = word = 0
+            lacked, size, word = 0, 0, first_target
             while word < targets.row_words and not lacked:
                 lacked = node.wanted[word] & ~targets.rows[word * targets.objects + edge]
                 word += 1
             if lacked:
-                patience, word = patience - 1, 0
+                patience, word = patience - 1, first_vertex
                 while word < vertices.row_words and size < fewest:
                     row = vertices.rows[word * vertices.objects + edge]
                     size += popcount(node.candidates[word] & ~row)
@@ -316,6 +318,14 @@ def _smallest_edge(problem: Problem, node: Node) -> int:
             if best >= 0 and (patience <= 0 or fewest == 0):
                 return best
     return best
+
+
+@helper
+def _first_word(members: Words, words: int) -> int:
+    word = 0
+    while word < words and not members[word]:
+        word += 1
+    return word
 
 
 @helper

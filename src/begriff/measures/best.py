@@ -22,7 +22,7 @@ from begriff.order.lookup import Lookup
 
 # Ranks this close are a tie: equal values, summed in another order, differ in their last bits.
 _TIE = 1e-12
-# Unless there are this many concepts for each one wanted, measuring them all beats pruning.
+# Unless there are this many concepts for each one that it meets, measuring them all beats pruning.
 _WORTH_PRUNING = 30
 _BATCH, _BATCH_BYTES = 64, 1 << 17
 
@@ -63,16 +63,19 @@ def best_concepts(
 
 def _contest(query: Query, measure: Measure, n: int) -> "_Podium":
     """Offer concepts until no other has a chance."""
-    context, podium, many = query.context, _Podium(query, measure, n), _WORTH_PRUNING * n
-    if measure.is_within_delta and query.count(many) > many:
-        delta = len(context)
-        while delta > 1:
-            podium.pass_over(_offer_strong(query, podium, delta))
-            ranks = podium.winners()[1]
-            # No concept that is still unseen ranks above delta − 1.
-            if delta <= podium.least_delta or np.count_nonzero(_beat(ranks, delta - 1)) == n:
-                return podium
-            delta = max(delta // 2, podium.least_delta)
+    context, podium = query.context, _Podium(query, measure, n)
+    delta, many, known = len(context), _WORTH_PRUNING * n, 0
+    while measure.is_within_delta and delta > 1:
+        if known <= many and (known := query.count(many)) <= many:
+            break
+        offered = _offer_strong(query, podium, delta)
+        ranks = podium.winners()[1]
+        # No concept that is still unseen ranks above delta − 1.
+        if delta <= podium.least_delta or np.count_nonzero(_beat(ranks, delta - 1)) == n:
+            return podium
+        podium.pass_over(offered)
+        # The next round will meet several times as many.
+        delta, many = max(delta // 2, podium.least_delta), _WORTH_PRUNING * max(n, 4 * len(offered))
 
     waiting, size = [], 0
     with closing(query.blocks(lambda block: block)) as blocks:

@@ -22,17 +22,17 @@ TOPICS = {
     "Reading and writing": ("formats", "formats examples"),
     "Contexts and errors": ("contexts", "core"),
     "Scaling": (
-        "scaling spec",
+        "scaling values spec",
         "scaling estimators.scaling formats.specs formats.reading.scale formats.reading.fit_spec",
     ),
     "Concepts": ("concepts large", "mining formats.folders"),
     "Lattices": ("lattices", "order"),
     "Size and measures": ("size measures", "measures mining.estimate mining.contranominal"),
     "Pictures": ("diagrams report", "drawing web"),
-    "Rules": ("implications exploration", "implications formats.rules"),
+    "Rules": ("implications rules exploration", "implications formats.rules"),
     "Factors": ("factors", "factors estimators.factors"),
-    "Fuzzy concepts": ("fuzzy fuzzy-approaches", "fuzzy formats.fuzzy"),
-    "Triadic concepts": ("triadic", "triadic formats.triples"),
+    "Fuzzy concepts": ("fuzzy fuzzy-grades fuzzy-approaches", "fuzzy formats.fuzzy"),
+    "Triadic concepts": ("triadic triadic-exploring", "triadic formats.triples"),
     "Random contexts": ("random", "random"),
 }
 # Other classes are made by functions, and their constructors are no promise.

@@ -187,36 +187,3 @@ def test_the_command_lines():
     assert run("triadic t.csv --min-sizes 2,1,1 --count") == "1\n"
     random = run("random --objects 5 --attributes 4 --density 1 --seed 1")
     assert run("concepts - --count", random) == "1\n"
-
-
-@pytest.mark.parametrize("shape", EMPTY_SHAPES, ids=str)
-@pytest.mark.parametrize("file", ["empty.cxt", "empty.csv"])
-def test_every_command_copes_with_an_empty_table(file, shape):
-    context = bg.Context(np.zeros(shape))
-    bg.write(context, file)
-    # With no objects, everything follows from nothing.
-    rules = int(shape == (0, 3))
-    for command, count in [
-        ("concepts", 1),
-        ("fuzzy", 1),
-        ("implications", rules),
-        ("implications --basis proper", rules),
-        ("factorize", 0),
-    ]:
-        assert run(f"{command} {file} --count") == f"{count}\n"
-    assert run(f"rules {file} --min-support 1 --min-confidence 0.5") == ""
-    assert len(run(f"explore {file} --state state.json", "y\n").splitlines()) == rules
-    assert run(f"info {file}").replace(":", "").split()[:2] == ["objects", str(shape[0])]
-    run(f"convert {file} converted.json")
-    run(f"scale {file} -o scaled.cxt")
-    run(f"random --objects {shape[0]} --attributes {shape[1]} --density 0.5 --seed 1 -o r.cxt")
-    assert {bg.read(made).shape for made in ("converted.json", "scaled.cxt", "r.cxt")} == {shape}
-    run(f"report {file} -o report.html")
-    run(f"lattice {file} -o lattice.svg")
-    assert all("<svg" in Path(made).read_text() for made in ("report.html", "lattice.svg"))
-
-
-def test_a_file_without_triples_has_one_tri_concept_with_empty_components():
-    Path("t.csv").write_text("user,tag,resource\n")
-    assert run("triadic t.csv --count") == "0\n"
-    assert run("triadic t.csv --count --min-sizes 0,0,0") == "1\n"

@@ -12,8 +12,7 @@ from begriff.core.context import Context
 from begriff.core.errors import InputError, notice
 from begriff.core.names import unknown
 from begriff.core.progress import Progress
-from begriff.core.support import whole_number
-from begriff.factors.coverage import checked_coverage
+from begriff.core.support import share, whole_number
 from begriff.factors.factorization import Factorization
 from begriff.factors.greedy import Factor, greedy
 from begriff.factors.greess import greess
@@ -53,14 +52,16 @@ def factorize(
     >>> factors[0].extent, factors[0].intent
     (('x1', 'x2', 'x3'), ('y1', 'y2'))
     """
-    share, name = checked_coverage(coverage), str(method).lower()
+    if not (wanted := share(coverage, "coverage")):
+        raise InputError("coverage is 0, but must be above that")
+    name = str(method).lower()
     most = None if max_factors is None else whole_number(max_factors, "max_factors")
     rounds = None if effort is None else whole_number(effort, "effort", least=1)
     runner, seed = _Runner(_seconds(time_limit)), whole_number(seed, "seed")
     if name not in (methods := ["fewest", *_GREEDY]):
         raise InputError(unknown(name, methods, "method"))
     packing = Packing(context, may_turn=name == "fewest")
-    best = packing.selection(math.ceil(share * context.crosses), most)
+    best = packing.selection(math.ceil(wanted * context.crosses), most)
     bound = None
     if name == "fewest":
         bound = _search(best, rounds or (1 if time_limit is None else None), runner, seed)
@@ -94,8 +95,8 @@ class _Runner:
                 for _ in steps:
                     if (now := time.monotonic()) >= deadline:
                         return False
-                    share, status = state()
-                    progress.update(max(share, (now - started) / (deadline - started)), status)
+                    done, status = state()
+                    progress.update(max(done, (now - started) / (deadline - started)), status)
         except KeyboardInterrupt:
             notice("interrupted: the search for factors ends with the best found so far")
             self.interrupted = True

@@ -99,25 +99,30 @@ def pack(context: Context, may_turn: bool = False) -> tuple[Table, Sets, bool]:
 
     With `may_turn` it is, if that gives it fewer columns.
     """
-    rows, columns = context.rows, context.columns
-    (_, copies), (firsts, weights) = equal = _equal_rows(columns), _equal_rows(rows)
-    turned = may_turn and np.count_nonzero(copies) < np.count_nonzero(weights)
+    equal_rows, equal_columns = _equal_rows(context.columns), _equal_rows(context.rows)
+    turned = may_turn and bool(np.count_nonzero(equal_rows[1]) < np.count_nonzero(equal_columns[1]))
     if turned:
-        rows, ((firsts, weights), (_, copies)) = columns, equal
-    distinct = np.flatnonzero(copies)
-    copies, layout, shifts = copies[distinct], [distinct[:0]], []
-    for digit in range(int(copies.max(initial=0)).bit_length()):
-        holders = distinct[copies >> digit & 1 > 0]
-        layout += [holders, np.full(-len(holders) % 64, _NO_ROW)]
-        shifts += [digit] * words_for(len(holders))
-    spare = -len(shifts) % LANES
-    layout.append(np.full(64 * spare, _NO_ROW))
-    shifts += [len(rows).bit_length()] * spare
+        equal_rows, equal_columns = equal_columns, equal_rows
+    (layout, shifts), (firsts, weights) = _layout(equal_rows[1]), equal_columns
     kept, members = np.flatnonzero(weights), np.flatnonzero(weights[firsts])
     size = _COPIES * 8 * len(kept) * len(shifts)
     memory.require(size, "the table as bits", "leave out its rarest attributes first")
+    rows = context.columns if turned else context.rows
     groups = Sets.from_pairs(np.searchsorted(kept, firsts[members]), members, len(kept), rows.width)
-    return _table(rows, np.concatenate(layout), np.array(shifts, np.int64), weights), groups, turned
+    return _table(rows, layout, shifts, weights), groups, turned
+
+
+def _layout(copies: Longs) -> tuple[Longs, Words]:
+    """The row at each bit of a column, and the binary digit of `copies` that each word counts."""
+    distinct = np.flatnonzero(copies)
+    parts, shifts = [], []
+    for digit in range(int(copies.max(initial=0)).bit_length()):
+        holders = distinct[copies[distinct] >> digit & 1 > 0]
+        parts += [holders, np.full(-len(holders) % 64, _NO_ROW)]
+        shifts += [digit] * words_for(len(holders))
+    spare = -len(shifts) % LANES
+    layout = np.concatenate([*parts, np.full(64 * spare, _NO_ROW)])
+    return layout, np.array(shifts + [0] * spare, np.int64)
 
 
 def _equal_rows(columns: Sets) -> tuple[Ints, Longs]:

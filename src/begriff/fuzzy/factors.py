@@ -16,12 +16,12 @@ import numpy as np
 from begriff.core import memory
 from begriff.core.arrays import Bools, Bytes, Floats, Ints, Longs
 from begriff.core.derivation import SLICE
+from begriff.core.errors import InputError
 from begriff.core.jit import kernel
 from begriff.core.names import Names, counted
 from begriff.core.progress import Progress
 from begriff.core.sets import Sets
-from begriff.core.support import whole_number
-from begriff.factors.coverage import checked_coverage
+from begriff.core.support import share, whole_number
 from begriff.fuzzy.approach import Approach
 from begriff.fuzzy.approaches import standard
 from begriff.fuzzy.context import FuzzyContext
@@ -49,7 +49,9 @@ def factorize(
     (1, True)
     """
     approach = standard(context)
-    goal = math.ceil(checked_coverage(coverage) * int(np.count_nonzero(context.cells)))
+    if not (wanted := share(coverage, "coverage")):
+        raise InputError("coverage is 0, but must be above that")
+    goal = math.ceil(wanted * int(np.count_nonzero(context.cells)))
     most = goal if max_factors is None else whole_number(max_factors, "max_factors")
     height, width = context.shape
     if width <= _LOPSIDED * height:
@@ -127,8 +129,9 @@ class _Candidates(NamedTuple):
 
     @classmethod
     def of(cls, approach: Approach, attributes: Bytes) -> "_Candidates":
-        """The concepts that these fuzzy sets of attributes generate."""
+        """The concepts that these fuzzy sets of attributes generate, unless they are empty."""
         extents = approach.downward(attributes)
+        extents = extents[extents.any(axis=1)]
         return cls(extents, approach.upward(extents))
 
 
@@ -143,7 +146,7 @@ class _Cover:
     def reproduced(self, extent: Bytes, intent: Bytes) -> Bools:
         """Which of the open cells a concept reproduces."""
         marks, starts = np.zeros(len(self.open.items), bool), self.open.starts
-        for column in np.flatnonzero(intent):
+        for column in np.flatnonzero(intent).tolist():
             is_given = self._logic.products[intent[column]][extent] == self._cells[column]
             marks[starts[column] : starts[column + 1]] = is_given[self.open[column]]
         return marks

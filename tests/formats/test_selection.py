@@ -63,12 +63,13 @@ def test_a_long_table_gets_a_hint(path, caplog):
     assert "--pairs ReceiptNo,COLUMN" in caplog.text
 
 
-def test_columns_of_a_table_of_values(path):
+def test_columns_of_a_table_of_values(path, caplog):
     whole = bg.read(path(SURVEY))
     towns = whole.subcontext(attributes=["town-Bonn", "town-Ulm"])
     assert bg.read(path(SURVEY), columns="town") == towns
     assert bg.read(path(SURVEY), columns="name,town") == towns
     assert bg.read(path(SURVEY), drop=["age", "tea, or not"]) == towns
+    assert "spec" not in caplog.text
 
 
 def test_columns_of_a_context_are_its_attributes(cli):

@@ -5,7 +5,7 @@ Polars and Pydantic are imported only by the files that need them.
 
 import gc
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -34,8 +34,6 @@ from begriff.formats.selection import Choices, Selection
 from begriff.formats.sheets import Sheet
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from begriff.scaling.spec import Spec
     from begriff.scaling.table import Table
 
@@ -57,12 +55,6 @@ class Source(NamedTuple):
     """One short line for each decision made in reading and scaling."""
     spec: "Spec | None" = None
     """The fitted spec, if a table was scaled."""
-    make_table: "Callable[[], pl.DataFrame | None] | None" = None
-
-    @property
-    def table(self) -> "pl.DataFrame | None":
-        """The raw table, if there was one with a row for each object."""
-        return self.make_table() if self.make_table else None
 
 
 def read(
@@ -256,7 +248,9 @@ class Reading(NamedTuple):
 
         spec = self.selection.as_spec(table.names, self.spec)
         scaled = scale_table(table, spec, self.options, self.format == "triples")
-        return Source(scaled.context, "", tuple(scaled.decisions), scaled.spec, scaled.rows)
+        # What the user has left out by choosing columns needs no mention.
+        said = (d for d in scaled.decisions if spec is self.spec or not d.endswith("in the spec"))
+        return Source(scaled.context, "", tuple(said), scaled.spec)
 
     def _selected(self, context: Context, decisions: Sequence[str] = ()) -> Source:
         return Source(self.selection.applied(context), "", tuple(decisions))

@@ -1,6 +1,7 @@
 import numpy as np
 import oracle
 import pytest
+from scipy.linalg import block_diag
 
 import begriff as bg
 from begriff.drawing.readable import MOST_CONSIDERED, left_out, readable
@@ -27,6 +28,13 @@ def test_it_is_an_iceberg_less_just_the_lone_concepts_that_it_owns_up_to(density
     assert {c.intent for c in drawn} == {c.intent for c in iceberg} - missing
     assert named_covers(drawn) == {c for c in named_covers(iceberg) if c[0] not in missing}
     assert 8 <= len(drawn) <= 42 and len(drawn.covers) <= 64
+
+
+def test_lone_concepts_smaller_than_all_that_are_drawn_are_not_counted():
+    pairs = np.kron(np.eye(4, dtype=bool), [[1, 1], [1, 0], [0, 1]]).repeat(10, axis=0)
+    large, small = np.eye(50).repeat(30, axis=0), np.eye(15).repeat(2, axis=0)
+    drawn = drawn_of(block_diag(pairs, large, small).astype(bool))
+    assert (len(drawn), drawn.min_support, left_out(drawn)[0]) == (13, 10, 50)
 
 
 def test_a_combination_is_found_behind_a_fan():

@@ -230,8 +230,9 @@ def framed(
             footer.append(Text(x + 9, y, name, size=SMALL_SIZE))
             x += width
         y += 20
-    if key:
-        footer.append(Text(middle, y, key, size=SMALL_SIZE, fill=palette.MUTED, anchor="middle"))
+    for line in key.splitlines():
+        footer.append(Text(middle, y, line, size=SMALL_SIZE, fill=palette.MUTED, anchor="middle"))
+        y += 16
     outline = Rectangle(picture.left, picture.top, *np.subtract(picture[2:], picture[:2]).tolist())
     frame = Scene.around([outline, *footer]).frame
     return Scene((*shapes, Group(tuple(footer), role="key")), frame, title)

@@ -5,6 +5,7 @@ import numpy as np
 from begriff.core.arrays import Longs
 from begriff.drawing.annotation import attribute_lines
 from begriff.order.lattice import Lattice
+from begriff.order.poset import ConceptOrder
 
 MOST_CONSIDERED = 250
 """`readable` looks only at so many concepts, those with the most support."""
@@ -40,17 +41,24 @@ def readable(lattice: Lattice) -> Lattice:
     lone = _lone(iceberg)
     if len(iceberg) - len(lone) < LEAST_NODES:
         return plain
-    part = _part(iceberg, np.delete(np.arange(len(iceberg)), lone), iceberg.min_support)
+    # The iceberg ends with the last concept that is drawn, though more lone ones would fit.
+    kept = np.delete(np.arange(len(iceberg)), lone)
+    part = _part(iceberg, kept, int(iceberg.supports[kept[-1]]))
     combinations = Combinations(part, part.lower, part.min_support)
-    combinations.lone = len(lone)
+    combinations.lone = int(np.count_nonzero(iceberg.supports[lone] >= part.min_support))
     return combinations
 
 
-def left_out(drawn: Lattice) -> tuple[int, str]:
+def left_out(drawn: ConceptOrder) -> tuple[int, str]:
     """How many concepts of its iceberg are not drawn, and a sentence that says so."""
     lone = drawn.lone if isinstance(drawn, Combinations) else 0
-    why = f" Those just under the top with nothing below them ({lone}) are left out."
-    return lone, why * bool(lone)
+    why = f" Concepts just under the top with nothing below them at this support ({lone})"
+    return lone, f"{why} are left out." * bool(lone)
+
+
+def full_key(drawn: ConceptOrder, key: str) -> str:
+    """The key under a line on what is left out, so that a saved picture says so too."""
+    return f"{left_out(drawn)[1]}\n{key}".strip()
 
 
 def _largest(lattice: Lattice, turns: Longs) -> Lattice:

@@ -13,6 +13,7 @@ from begriff.core.names import counted
 from begriff.core.sets import Sets
 from begriff.drawing.annotation import Annotation, has_row_numbers, key_for, support_note
 from begriff.drawing.diagram import Diagram
+from begriff.drawing.readable import full_key
 from begriff.drawing.text import percent, text_width
 from begriff.order.lattice import Lattice
 from begriff.order.poset import ConceptOrder
@@ -82,7 +83,7 @@ def explorer(
     table_note: str,
 ) -> Markup:
     context, table = concepts.context, concepts.context.take(window.rows, window.columns)
-    scene = diagram.scene(annotation.key, annotation.legend)
+    scene = diagram.scene(full_key(concepts, annotation.key), annotation.legend)
     if not any(node.note for node in annotation.nodes):
         notes = diagram.note_layer(
             [support_note(support, len(context)) for support in concepts.supports.tolist()]

@@ -133,7 +133,7 @@ def rules(context: Context) -> Section:
     within = f", among the {found.attributes} commonest attributes" * (
         found.attributes < context.shape[1]
     )
-    chance = ", and what chance explains," * (len(context) > MOST_UNTESTED)
+    chance = ", and what chance could explain," * (len(context) > MOST_UNTESTED)
     lead = (
         f"The strongest rules with one or two attributes in the premise and a confidence of "
         f"{percent(LEAST_CONFIDENCE)} or more{within}. First come those that most exceed chance; "

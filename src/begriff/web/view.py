@@ -14,7 +14,7 @@ from begriff.core.sets import Sets
 from begriff.drawing.annotation import Annotation, annotated, attribute_lines
 from begriff.drawing.arrangement import layout
 from begriff.drawing.diagram import Diagram, Node
-from begriff.drawing.readable import MOST_CONSIDERED, readable
+from begriff.drawing.readable import MOST_CONSIDERED, full_key, readable
 from begriff.drawing.scene import Scene
 from begriff.mining.concept import Concept, concept_of
 from begriff.mining.concepts import Concepts
@@ -62,7 +62,7 @@ class View:
         return self.concepts.index(self.neighbours.centre) if self.neighbours else 0
 
     def scene(self) -> Scene:
-        return self.diagram.scene(self.annotation.key)
+        return self.diagram.scene(full_key(self.concepts, self.annotation.key))
 
     def after_edit(self, context: Context) -> "View":
         if self.neighbours is None:

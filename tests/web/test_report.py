@@ -9,6 +9,7 @@ from hypothesis import given, settings
 
 import begriff as bg
 from begriff.web.rules import strongest
+from begriff.web.view import overview
 
 
 def data_of(report):
@@ -58,6 +59,21 @@ def test_a_vast_lattice_is_reported_by_its_iceberg_and_the_page_says_so():
 
 def test_a_lone_node_is_explained():
     assert "the next largest tie" in bg.report(bg.Context(np.eye(80, dtype=bool))).html
+
+
+def test_lone_concepts_are_owned_up_to_in_each_picture_and_drawn_if_asked_for():
+    context = bg.Context(np.random.default_rng(0).random((300, 30)) < 0.1)
+    report = bg.report(context, layout="layered")
+    size, least = map(
+        int, re.search(r"the (\d+) of \S+ concepts with at least (\d+)", report.html).groups()
+    )
+    nodes = data_of(report)["nodes"]
+    assert size == len(bg.concepts(context, least)) > len(nodes)
+    said = f"({size - len(nodes)}) are left out."
+    assert f"{said}</p>" in report.html and f"{said}</text>" in report.html
+    assert said.encode() in overview(context).scene().render("svg")
+    plain = bg.report(context, min_support=least, layout="layered")
+    assert len(data_of(plain)["nodes"]) == size and "just under the top" not in plain.html
 
 
 def test_a_threshold_chooses_the_iceberg():
@@ -170,3 +186,15 @@ def test_a_fuzzy_context_gives_its_diagram_and_graded_concepts():
     assert "The 1 of 2 concepts" in bg.report(bg.fuzzy.one_sided(context), top=1).html
     with pytest.raises(bg.InputError, match="takes no colour_by"):
         bg.report(context, colour_by="<m>")
+    with pytest.raises(bg.InputError, match="no concept"):
+        bg.report(context, min_support=3)
+
+
+def test_a_fuzzy_page_keeps_long_names_apart_and_does_not_call_a_count_a_grade():
+    names = [
+        f"How satisfied were you with the {word} of our deliveries?" for word in ("speed", "price")
+    ]
+    html = bg.report(bg.fuzzy.cuts(bg.fuzzy.FuzzyContext([[1, 0.5], [1, 0]], None, names))).html
+    assert f">{names[0]} ×2<" in html
+    drawn = " ".join(re.findall(">([^<]*)</text>", html))
+    assert all(name in drawn for name in names)

@@ -31,7 +31,6 @@ from begriff.fuzzy.sets import FuzzySet
 MOST_NAMED_OBJECTS = 12
 """An object stands once for each of its grades, so with more the supports are shown instead."""
 _IN_A_PANEL, _PANELS_ACROSS, _GAP, _PADDING, _HEADING = 16, 4, 14, 18, 58
-_LONGEST_NAME = 44
 
 
 def draw(
@@ -129,11 +128,11 @@ def _annotated(
 
 
 def graded(members: FuzzySet, is_multiset: bool = False) -> Iterator[str]:
-    """Each name with its grade, unless that is 1. A long name is cut, so that its grade is not."""
+    """Each name with its grade, unless that is 1."""
     for name in members:
-        short, grade = shortened(name, _LONGEST_NAME), members[name]
+        grade = members[name]
         suffix = f" ×{grade}" if is_multiset else f": {spell(grade)}"
-        yield short + suffix * (grade != 1)
+        yield name + suffix * (grade != 1)
 
 
 def _lines(members: FuzzySet, is_multiset: bool = False) -> list[str]:

@@ -12,6 +12,7 @@ from begriff.fuzzy.approach import Approach
 from begriff.fuzzy.concept import FuzzyConcept
 from begriff.fuzzy.context import FuzzyContext
 from begriff.fuzzy.lattice import FuzzyLattice
+from begriff.fuzzy.merged_cuts import MergedCuts
 from begriff.fuzzy.search import Search
 from begriff.web.page import Report, Section, heading, page, picture, render
 from begriff.web.sections import MOST_ATTRIBUTES_LISTED, MOST_COUNTED, MOST_OBJECTS_LISTED, spelled
@@ -35,9 +36,11 @@ def fuzzy_report(
         drawn = fuzzy.lattice_to_draw(Search.checked(approach, min_support or 0, top))
     else:
         drawn = source if isinstance(source, FuzzyLattice) else fuzzy.readable(search, count)
+    if not drawn:
+        raise InputError("this threshold leaves no concept to report on")
     listed = search.limited_to(MOST_CONSIDERED).lattice()
     named = not has_row_numbers(context.object_names)
-    rows = [_row(concept, named) for concept in listed]
+    rows = [_row(concept, named, isinstance(approach, MergedCuts)) for concept in listed]
 
     def which(part: FuzzyLattice) -> str:
         some = f"The {len(part):,} of {spelled(count)} concepts with the most support"
@@ -55,11 +58,11 @@ def fuzzy_report(
     return Report(title, page(title, heading(title, facts), sections))
 
 
-def _row(concept: FuzzyConcept, with_objects: bool) -> dict[str, Any]:
+def _row(concept: FuzzyConcept, with_objects: bool, is_multiset: bool) -> dict[str, Any]:
     row: dict[str, Any] = {
         "node": None,
         "support": round(float(concept.support), 2),
-        "intent": list(islice(fuzzy.graded(concept.intent), MOST_ATTRIBUTES_LISTED)),
+        "intent": list(islice(fuzzy.graded(concept.intent, is_multiset), MOST_ATTRIBUTES_LISTED)),
         "attributes": len(concept.intent),
     }
     if with_objects:

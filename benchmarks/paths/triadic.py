@@ -17,7 +17,7 @@ SUPPORTS = {
     "wide": 3,
     "dense": 600,
     "sparse": 500,
-    "chain": 2_300,
+    "chain": 2_450,
 }
 
 

@@ -150,7 +150,10 @@ def described(command, parameter):
         meaning += " Required."
     elif parameter.show_default and not parameter.is_flag and parameter.default is not None:
         meaning += f" Default: `{parameter.default}`."
-    return f"`{parameter.get_help_record(typer.Context(command))[0]}`", meaning
+    flags = parameter.get_help_record(typer.Context(command))[0]
+    # `typing` caches a Literal regardless of its order, so that of the choices can vary.
+    flags = re.sub(r"<(.*)>", lambda choices: "|".join(sorted(choices[1].split("|"))), flags)
+    return f"`{flags}`", meaning
 
 
 def flag(row):

@@ -41,9 +41,9 @@ def toy(tmp_path):
     (tmp_path / "toy" / "kernels.py").write_text(KERNELS)
     inherited = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
 
-    def start(**environment):
+    def start(program="from toy.kernels import answer; print(answer(7))", **environment):
         return subprocess.Popen(
-            [sys.executable, "-B", "-c", "from toy.kernels import answer; print(answer(7))"],
+            [sys.executable, "-B", "-c", program],
             cwd=tmp_path,
             env=inherited | environment,
             stdout=subprocess.PIPE,
@@ -68,6 +68,28 @@ def test_the_cache_survives_a_crowd_and_notices_an_edit(toy, tmp_path):
     assert outcome(toy()) == ("21", True)
     (tmp_path / "toy" / "constants.py").write_text("OFFSET = 1")
     assert outcome(toy()) == ("22", True)
+
+
+def test_an_upgrade_under_a_running_process_does_not_spoil_the_cache(toy):
+    upgrade = f"import pathlib; pathlib.Path('toy/parts.py').write_text({PARTS.format(3)!r})"
+    program = f"from toy.kernels import answer; {upgrade}; print(answer(7))"
+    assert outcome(toy(program)) == ("14", True)
+    assert outcome(toy()) == ("21", True)
+
+
+SUPPORT = "import begriff as bg; print(bg.concept_of(bg.Context([[1]]), objects=[0]).support)"
+
+
+def test_the_cache_does_not_depend_on_what_else_is_imported(toy, tmp_path):
+    ahead = f"import begriff.core.jit.ahead, begriff.core.jit.compiler; {SUPPORT}"
+    assert outcome(toy(ahead, NUMBA_CACHE_DIR=str(tmp_path))) == ("1", True)
+    assert outcome(toy(SUPPORT, NUMBA_CACHE_DIR=str(tmp_path))) == ("1", False)
+
+
+def test_a_user_may_switch_numba_off_for_other_code(toy, tmp_path):
+    program = f"{SUPPORT}; import numba; print(numba.config.DISABLE_JIT)"
+    process = toy(program, NUMBA_CACHE_DIR=str(tmp_path), NUMBA_DISABLE_JIT="1")
+    assert outcome(process) == ("1\n1", True)
 
 
 def test_a_damaged_file_in_the_cache_is_made_again(toy, tmp_path):

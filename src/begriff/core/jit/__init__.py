@@ -11,9 +11,10 @@ note what they are given, and a compiled kernel is plain machine code that `ctyp
 import functools
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
-from begriff.core.jit.cache import machine_code
+from begriff.core.jit.cache import machine_code, source_digest
 from begriff.core.jit.calling import caller
 from begriff.core.jit.machine import load
 
@@ -33,15 +34,21 @@ DECLARED: list[Declared] = []
 _LOADING = threading.RLock()
 
 
+def _declare(declared: Declared) -> None:
+    # Read later, after an upgrade, the source would lend its name to code made from the old one.
+    source_digest(Path(declared.body.__code__.co_filename))
+    DECLARED.append(declared)
+
+
 def helper(function: Function) -> Function:
     """A small function, inlined wherever compiled code calls it."""
-    DECLARED.append(Declared(function, function, inline=True))
+    _declare(Declared(function, function, inline=True))
     return function
 
 
 def routine(function: Function) -> Function:
     """A helper that is too large to copy into each caller."""
-    DECLARED.append(Declared(function, function))
+    _declare(Declared(function, function))
     return function
 
 
@@ -49,7 +56,7 @@ def instruction(emit: Emitter) -> Callable[[Function], Function]:
     """Let kernels call the annotated stub: a call becomes LLVM's `emit(builder, *arguments)`."""
 
     def declare(stub: Function) -> Function:
-        DECLARED.append(Declared(stub, stub, emit=emit))
+        _declare(Declared(stub, stub, emit=emit))
         return stub
 
     return declare
@@ -72,5 +79,5 @@ def kernel(function: Function) -> Function:
                 compiled = compiled or caller(function, load(machine_code(function)))
         return compiled(arguments)
 
-    DECLARED.append(Declared(call, function))
+    _declare(Declared(call, function))
     return cast(Function, call)

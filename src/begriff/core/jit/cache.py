@@ -64,7 +64,8 @@ def _digest(data: bytes) -> bytes:
 
 
 @functools.cache
-def _source_digest(path: Path) -> bytes:
+def source_digest(path: Path) -> bytes:
+    """The file as it was when first asked for."""
     return _digest(path.read_bytes())
 
 
@@ -74,7 +75,7 @@ def _fingerprint(module: ModuleType) -> str:
     package = module.__name__.partition(".")[0] + "."
     found, waiting, constants = {module}, [module], []
     while waiting:
-        for name, value in vars(waiting.pop()).items():
+        for name, value in _own_globals(waiting.pop()):
             if isinstance(value, int | float | np.dtype) and name.isupper():
                 constants.append(f"{name}={value!r}")
             elif isinstance(value, FunctionType | ModuleType | type):
@@ -84,4 +85,11 @@ def _fingerprint(module: ModuleType) -> str:
                     waiting.append(source)
     paths = {*Path(__file__).parent.glob("*.py"), *(Path(inspect.getfile(each)) for each in found)}
     settings = repr((processor(), sorted(constants))).encode()
-    return _digest(b"".join([settings, *sorted(map(_source_digest, paths))])).hex()[:16]
+    return _digest(b"".join([settings, *sorted(map(source_digest, paths))])).hex()[:16]
+
+
+def _own_globals(module: ModuleType) -> Iterator[tuple[str, Any]]:
+    """Without a package's submodules, which it gains as anything in the process imports them."""
+    for name, value in vars(module).copy().items():
+        if not (isinstance(value, ModuleType) and value.__name__ == f"{module.__name__}.{name}"):
+            yield name, value

@@ -7,11 +7,12 @@ it only translates them, and LLVM optimises the whole kernel once, which takes h
 import functools
 import itertools
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from llvmlite import binding as llvm
 from llvmlite import ir
-from numba import extending, types
+from numba import config, extending, types
 from numba.core import codegen, compiler, typed_passes, untyped_passes
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
@@ -78,7 +79,7 @@ class _Unoptimised(codegen.AOTCodeLibrary):  # type: ignore[misc]
 
 
 def compile_kernel(function: Any) -> bytes:
-    with global_compiler_lock:
+    with global_compiler_lock, _jit_enabled():
         for declared in DECLARED:
             _register(declared)
         arguments = tuple(map(numba_type, argument_hints(function)))
@@ -91,6 +92,16 @@ def compile_kernel(function: Any) -> bytes:
         passes.getModulePassManager().run(module, passes)
         _refuse(function, (f for f in module.functions if f.is_declaration), "numba", "NRT", "Py")
         return machine.emit_object(module)
+
+
+@contextmanager
+def _jit_enabled() -> Iterator[None]:
+    """A user may set NUMBA_DISABLE_JIT to debug other code, but kernels cannot run as Python."""
+    chosen, config.DISABLE_JIT = config.DISABLE_JIT, False
+    try:
+        yield
+    finally:
+        config.DISABLE_JIT = chosen
 
 
 def _refuse(function: Any, symbols: Iterable[Any], *prefixes: str) -> None:

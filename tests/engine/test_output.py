@@ -207,6 +207,12 @@ def test_a_result_in_a_workbook_has_numbers_as_numbers_and_names_as_text(tmp_pat
     assert not (tmp_path / "endless.xlsx").exists()
 
 
+def test_printing_spells_out_control_codes_but_not_spaces_or_joiners():
+    names = ["5\xa0km", "東\u3000京", "نامه\u200cها", "\x1b[2J\u202e"]
+    printed = str(bg.concepts(bg.Context([[1] * 4], attributes=names)))
+    assert "5 km, 東 京, نامه\u200cها, \\x1b[2J\\u202e" in printed
+
+
 def test_printing_shows_the_first_rows():
     context = bg.Context([[1, 0], [1, 1]] + [[0, 0]] * 8, attributes=["a\nb", "c"])
     assert str(bg.concepts(context, 2)).splitlines() == [

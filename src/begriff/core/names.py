@@ -1,6 +1,7 @@
 """The names of a context's objects or attributes, and the way from names to positions and back."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 # One name may stand for a set of one, so that "sql" is never taken for {"s", "q", "l"}.
 Selection = str | Iterable[object]
 _NUMERAL = re.compile(r"0|[1-9][0-9]{0,17}")
+# Python calls these unprintable, but Persian, Indic scripts and emoji are spelled with them.
+_JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 
 
 class Names:
@@ -157,7 +160,13 @@ def listed(names: Sequence[str], most: int = 8, total: int = 0) -> str:
 
 def printable(text: str) -> str:
     """A line break or a terminal's control code is spelled out."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    return "".join(map(_shown, text))
+
+
+def _shown(character: str) -> str:
+    if character.isprintable() or character in _JOINERS:
+        return character
+    return " " if unicodedata.category(character) == "Zs" else repr(character)[1:-1]
 
 
 def rounded(number: float) -> str:

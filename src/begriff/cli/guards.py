@@ -13,7 +13,15 @@ import typer
 from typer.core import TyperCommand
 
 _READ = ("file", "read_spec", "background", "equivalent", "like", "logic")
-_WRITTEN = ("state", "write_spec", "output", "examples", "object_factors", "factor_attributes", "uncovered")
+_WRITTEN = (
+    "state",
+    "write_spec",
+    "output",
+    "examples",
+    "object_factors",
+    "factor_attributes",
+    "uncovered",
+)
 
 
 class GuardedCommand(TyperCommand):

@@ -38,7 +38,8 @@ def write_rows(write_csv: Callable[[BinaryIO], None], file: BinaryIO) -> None:
             if number:
                 sheet.write_number(row, column, float(number))
             elif len(value) > MOST_CHARACTERS:
-                raise InputError(f"a cell holds {MOST_CHARACTERS:,} characters at most; write CSV")
+                advice = "write CSV, or leave out any extents (--no-extents, extents=False)"
+                raise InputError(f"a cell holds {MOST_CHARACTERS:,} characters at most; {advice}")
             elif value:  # a cell of text, which no spreadsheet runs as a formula
                 sheet.write_string(row, column, value, None if row else bold)
                 widths[column] = max(widths.get(column, 0), len(value))

@@ -131,6 +131,15 @@ def test_years_of_two_digits_that_have_no_clear_order(years):
     assert len(bg.scale(table, spec).extent("v->=2000-01-01")) == sum(y < 6 for y in years)
 
 
+@pytest.mark.parametrize("years", [[55], [55, 3], [55, 72, 90]])
+def test_a_fitted_spec_with_no_first_year_reads_each_row_alike(years, caplog):
+    spec = bg.fit_spec({"v": ["12/31/20"]}, {"v": scaling.ordinal(["2050-01-01"])})
+    assert spec.attribute[0].source.first_year is None
+    context = bg.scale({"v": [f"12/31/{year:02}" for year in years]}, spec)
+    assert context.extent("v->=2050-01-01") == ("0",)
+    assert "1969 to 2068" in caplog.text
+
+
 def test_an_included_value_takes_its_place_in_the_order():
     def scaled(order):
         recipe = scaling.ordinal(scaling.by_value(order), unknown="include")

@@ -14,6 +14,7 @@ from begriff.core.names import counted, listed
 from begriff.scaling.assembling import Part, assemble
 from begriff.scaling.bins import Bins, bins_of
 from begriff.scaling.column import CellError, Column
+from begriff.scaling.dates import POSIX_YEAR
 from begriff.scaling.domains import UNKNOWN, spell
 from begriff.scaling.fitting import fit
 from begriff.scaling.naming import names_of
@@ -112,7 +113,12 @@ def _column(attribute: Attribute, table: Table) -> Column:
     column = table.column(source.place)
     if source.separator:
         column = column.split(source.separator)
-    return column.dated(source.date_order, source.first_year)
+    column = column.dated(source.date_order, source.first_year)
+    # Under fitted bins, a row's century must not depend on the rows that come with it.
+    is_fitted = isinstance(attribute.discretizer, ManualCuts) or attribute.declared_domain
+    if is_fitted and attribute.value_type == "date" and column.as_dates.first_year:
+        return column.dated(source.date_order, source.first_year or POSIX_YEAR)
+    return column
 
 
 def _learned(given: Attribute, fitted: Attribute) -> list[str]:
@@ -122,7 +128,7 @@ def _learned(given: Attribute, fitted: Attribute) -> list[str]:
     elif given.declared_domain is None and fitted.declared_domain:
         said.append(f"the values are {listed(list(map(spell, fitted.declared_domain)))}")
     if (year := fitted.source.first_year) and not given.source.first_year:
-        said.append(f"years of two digits are from {year} to {year + 99}")
+        said.append(f"years of two digits are {year} to {year + 99}, unless first_year is given")
     return [f"{given.name}: {each}" for each in said]
 
 

@@ -21,10 +21,10 @@ DateOrder = Literal["dmy", "mdy"]
 EPOCH = date(1970, 1, 1)
 MONTHS = "January February March April May June July August September October November December"
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
+POSIX_YEAR = 1969
 
 # The number that a spreadsheet shows for EPOCH once its cell has lost the date format.
 _SERIAL_EPOCH = 25569
-_POSIX_YEAR = 1969
 # Spreadsheets put these in the last century, and POSIX in this one.
 _DOUBTFUL_YEARS = range(30, 69)
 _MONTH_NUMBERS = {
@@ -72,14 +72,14 @@ def read_dates(cells: list[str], order: DateOrder | None, first_year: int | None
         read = np.fromiter(chain.from_iterable(map(_readings, spelled, repeat(first_year))), float)
         return read.reshape(-1, 5).T[:, dates.codes if dates else slice(None)]
 
-    sure, dmy, mdy, dotted, years = readings(first_year or _POSIX_YEAR)
+    sure, dmy, mdy, dotted, years = readings(first_year or POSIX_YEAR)
     doubt = None
     late = (years >= _DOUBTFUL_YEARS.start) & (years < _DOUBTFUL_YEARS.stop)
     if not first_year and late.any():
         if first_year := _first_year(sorted(set(years[years >= 0].astype(int).tolist()))):
             sure, dmy, mdy, dotted, _ = readings(first_year)
         else:
-            doubt = int(late.argmax()), _WHICH_CENTURY
+            first_year, doubt = POSIX_YEAR, (int(late.argmax()), _WHICH_CENTURY)
     is_dmy, is_mdy = ~np.isnan(dmy), ~np.isnan(mdy)
     only_dmy, only_mdy = (is_dmy > is_mdy).any(), (is_mdy > is_dmy).any()
     if only_dmy != only_mdy:

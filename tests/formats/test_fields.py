@@ -12,7 +12,7 @@ import begriff as bg
 from begriff.formats import delimited, fields
 from begriff.formats.reading import read_source
 from begriff.formats.splitting import TEXT
-from begriff.scaling.cells import plain_numbers
+from begriff.scaling.cells import Coded, plain_numbers
 from begriff.scaling.column import Column, Conventions
 
 POINT, COMMA = b".,"
@@ -89,6 +89,22 @@ def test_thousands_are_not_taken_for_decimals(tmp_path, monkeypatch):
     rows = "".join(f'"{n * 1001:,}",{n}.5\n' for n in range(1, 400))
     (path := tmp_path / "numbers.csv").write_text("a,b\n" + rows)
     assert len(bg.scale(path, {"a": bg.scaling.ordinal([399_000])}).extent("a->=399000")) == 1
+
+
+def test_a_missing_token_that_looks_like_thousands(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "_LONG", 0)
+    (path := tmp_path / "t.csv").write_text(
+        "a;b\n" + "".join(f"9.{n};x\n" for n in range(900, 1000))
+    )
+    spec = bg.fit_spec(path, {"a": bg.scaling.ordinal([9950])}, decimal=",")
+    spec = spec.replace(binding=spec.binding.replace(missing_token="9.999"))
+    assert len(bg.scale(path, spec).extent("a->=9950")) == 49
+
+
+def test_gaps_among_long_texts():
+    cells = [f"{n} {'word ' * 20}" for n in range(10_000)] + ["", " " * 99, f"{'N/A':99}", "no"]
+    column = Column("", Coded.of(cells), Conventions())
+    assert np.flatnonzero(column.missing(["n/a"])).tolist() == [10_000, 10_001, 10_002]
 
 
 def test_long_columns_of_numbers_are_read_as_short_ones_are(tmp_path, monkeypatch):

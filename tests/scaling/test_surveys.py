@@ -1,5 +1,7 @@
 """Cells that list several items, and answers that have an order."""
 
+from itertools import combinations, permutations
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -50,10 +52,37 @@ def test_a_few_long_lists_are_split():
         ["Lee, Kim", "Kim, Lee", "Lee, Lee", "Kim, Kim"],
         ["Paris, France", "Lyon, France", "France"],
         ["1,2", "2,1", "1", "2", "1,1", "none"],
+        ["0|0", "0|1", "1|0", "1|1", "0", "1"],
+        ["Yes", "No", "Yes, No"],
+        ["Yes, often", "Yes, sometimes", "Yes", "No", "No, never"],
+        ["win;win;loss", "win;loss", "loss;loss;loss", "loss;win", "win"],
+        ["Elm St; Troy; NY", "Oak Rd; Troy; NY", "Flat 2; Elm St; Troy; NY", "Ash St; Utica; NY"],
+        ["Food &amp; Drink", "Food &amp; Drink &amp; Fun", "Food &amp; Fun", "Home"],
+        ["Edge (Windows; Win64; x64)", "Opera (Windows; Win64; x64)", "Edge (X11; Linux)"],
+        [
+            *map(", ".join, permutations(["Ali", "Amin", "Hassan", "Omar", "Said", "Zaki"], 2)),
+            "Ali",
+        ],
     ],
 )
-def test_a_comma_may_be_part_of_one_value(cells):
+def test_a_separator_may_be_part_of_one_value(cells):
     assert rows(bg.scale({"v": cells * 3}))[: len(cells)] == [{cell} for cell in cells]
+
+
+def test_an_item_may_have_examples_in_parentheses():
+    web = "Web (blogs, forums)"
+    lists = [["TV"], [web], ["TV", web], ["Radio"], ["Radio", "TV"], [web, "Radio"]]
+    assert rows(bg.scale({"v": list(map(", ".join, lists))})) == list(map(set, lists))
+
+
+def test_numbered_choices_are_not_cut_into_bins():
+    lists = [each for size in (1, 3) for each in combinations(map(str, range(1, 13)), size)]
+    assert rows(bg.scale({"v": list(map(";".join, lists))})) == list(map(set, lists))
+
+
+def test_lists_have_no_contranominal_scale():
+    with pytest.raises(bg.InputError, match="takes no separator"):
+        bg.scale({"v": TICKED}, {"v": scaling.contranominal(separator=";")})
 
 
 def test_columns_of_lists(tmp_path):

@@ -162,10 +162,14 @@ def _strings(run: bytes, count: int) -> list[str]:
         cells = joined[1:-2].split('"\0"')
     else:
         cells = [_unquoted(cell) if '"' in cell else cell for cell in joined.split("\0")[:-1]]
-    return list(map(unguarded, cells)) if "'" in joined else cells
+    if "'" in joined:
+        return [unguarded(cell) if cell[:1] == "'" else cell for cell in cells]
+    return cells
 
 
 def _unquoted(cell: str) -> str:
+    if cell[0] == cell[-1] == '"' and cell.count('"') == 2:
+        return cell[1:-1]
     if not (found := _QUOTED.fullmatch(cell)):
         raise IrregularError
     return found[1].replace('""', '"')

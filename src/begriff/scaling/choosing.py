@@ -35,7 +35,7 @@ def attribute_for(profile: Profile, recipe: Recipe, table: Table) -> Attribute:
     order = table.order_of(column.name)
     if not reason:
         keys = keys if order is None else _in_own_order(keys, profile, order)
-        default = {} if "discretizer" in keys else _default(profile).keys
+        default = {} if "discretizer" in keys else _default(profile, bool(separator)).keys
         keys = {"scale": {"kind": "nominal"}} | default | keys
     value_type = _value_type(keys, profile)
     kind = "predicate" if isinstance(table, Triples) else "column"
@@ -81,10 +81,12 @@ def _reason_to_leave_out(profile: Profile) -> str | None:
     return None
 
 
-def _default(profile: Profile) -> Recipe:
+def _default(profile: Profile, is_split: bool) -> Recipe:
     if profile.kind == "yes/no":
         return recipes.dichotomic()
-    if profile.kind in ("number", "date") and not profile.has_few_values:
+    # The numbers in 1;4;12 stand for choices.
+    are_choices = is_split and profile.is_categorical
+    if profile.kind in ("number", "date") and not (are_choices or profile.has_few_values):
         return recipes.round_cuts(4 if profile.cells >= 20 else 3)
     return recipes.by_value()
 

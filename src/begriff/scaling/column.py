@@ -13,10 +13,14 @@ from begriff.core.sets import Sets
 from begriff.scaling.caching import cached
 from begriff.scaling.cells import Coded, Texts, texts
 from begriff.scaling.dates import DateOrder, Dates, read_dates
+from begriff.scaling.lists import items
 from begriff.scaling.numbers import Numbers, has_numbers, not_in_unit, read_numbers
-from begriff.scaling.words import are_tidy, items, tidy
+from begriff.scaling.words import are_tidy, tidy
 
 _NO_UNIT = "has a unit, but the spec is for numbers without one"
+# Spaces, colours and marks of no width make a missing cell at most so much longer than its token.
+_UNSEEN = 32
+_MANY = 10_000
 _NUMERAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
@@ -89,7 +93,7 @@ class Column:
         return self._splits[separator]
 
     def _split(self, separator: str) -> "Column":
-        lists = [items(text, separator) for text in self.text.tolist()]
+        lists = [dict.fromkeys(items(text, separator)) for text in self.text.tolist()]
         listed = Coded.of([item for each in lists for item in each])
         assert listed.codes is not None
         starts = offsets(np.array(list(map(len, lists)), np.int64))
@@ -125,16 +129,27 @@ class Column:
     def missing(self, tokens: Iterable[str]) -> Bools:
         """Which values are empty or one of these tokens, in any letter case."""
         words = {"", *map(str.lower, tokens)}
-        if self.cells.holds == "text":
-            missing = among(words, map(str.lower, self.text.tolist()))
+        cells, missing = self.cells, np.zeros(self.cells.size, bool)
+        if cells.holds == "text":
+            places, text = self._brief(max(map(len, words)) + _UNSEEN)
         else:
-            missing = np.zeros(self.cells.size, bool)
             places, text = self._unread
-            missing[places] = among(words, map(str.lower, text))
+        missing[places] = among(words, map(str.lower, text))
         if numerals := list(map(float, filter(_NUMERAL.fullmatch, words))):
             numbers, _, unit = self.as_numbers
-            missing |= np.isin(self.cells.plain if unit else numbers, numerals)
+            missing |= np.isin(cells.plain if unit else numbers, numerals)
+            # The token 9.999 is missing even where that is read as 9999.
+            alike = np.flatnonzero(np.isin(cells.plain, numerals) & ~missing)
+            missing[alike] = among(words, self.text_at(alike))
         return missing
+
+    def _brief(self, most: int) -> tuple[Positions | slice, list[str]]:
+        """All values of up to `most` characters, and their text. This spares tidying long prose."""
+        values = self.cells.values
+        if len(values) < _MANY or max(map(len, values[:: len(values) // 10])) <= most:
+            return slice(None), self.text.tolist()
+        places = np.flatnonzero(np.fromiter(map(len, map(str.strip, values)), np.int64) <= most)
+        return places, self.text_at(places).tolist()
 
     @cached
     def _unread(self) -> tuple[Positions, list[str]]:

@@ -12,15 +12,14 @@ from begriff.scaling.caching import cached
 from begriff.scaling.column import Column
 from begriff.scaling.cuts import Spread
 from begriff.scaling.domains import measures, observed
+from begriff.scaling.lists import separator_of
 from begriff.scaling.words import (
     MISSING,
     are_marks,
     can_name_rows,
     is_dating,
     is_identifying,
-    is_list,
     is_naming,
-    items,
     natural_order,
     ranked,
 )
@@ -44,21 +43,6 @@ def _are_marks(texts: Iterable[str]) -> bool:
 
 def _distinct(values: Floats) -> int:
     return len(Spread.of(values).values)
-
-
-def _are_choices(cells: set[str], separator: str) -> bool:
-    """Do the same items make up lists of several lengths?"""
-    lengths = {cell.count(separator) + 1 for cell in cells}
-    lists = [items(cell, separator) for cell in cells]
-    times = Counter(item for each in lists for item in each)
-    if len(lengths) < 2 or len(times) < 2:
-        return False
-    if separator != "," and max(lengths) > 2:
-        return 3 * sum(count > 1 for count in times.values()) >= len(times)
-    # In "Smith, John" or "Bread, white", each part keeps its place.
-    leading = {item for each in lists for item in each[:1]}
-    following = {item for each in lists for item in each[1:]}
-    return len(times) < len(lists) and 3 * len(leading & following) >= len(times)
 
 
 class Profile:
@@ -123,16 +107,7 @@ class Profile:
 
     @cached
     def separator(self) -> str | None:
-        """What stands between the items, if the cells list several, as ticked boxes do."""
-        if self.kind != "string":
-            return None
-        cells = set(self._sample.text.tolist())
-        if all(map(is_list, cells)):
-            return ","
-        joined = " ".join(cells)
-        # Between digits, a comma is part of a number.
-        marks = ";|" if re.search("[0-9],[0-9]", joined) else ";|,"
-        return next((s for s in marks if s in joined and _are_choices(cells, s)), None)
+        return separator_of(set(self._sample.text.tolist())) if self.kind == "string" else None
 
     @cached
     def categories(self) -> list[str]:
@@ -201,7 +176,10 @@ class Profile:
     def distinct(self) -> int:
         if self.kind == "number" or self.kind == "date":
             return _distinct(measures(self.column, self.kind)[self.present])
-        return len(set(self.column.text[self.present].tolist()))
+        column = self.column
+        if column.codes is not None and column.text is column.cells.values:
+            return int(np.count_nonzero(self.present))
+        return len(set(column.text[self.present].tolist()))
 
     @property
     def has_few_values(self) -> bool:

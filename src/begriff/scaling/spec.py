@@ -312,6 +312,10 @@ class Attribute(Model):
         )
 
     def _check_scale(self) -> None:
+        require(
+            not (self.source.separator and isinstance(self.scale, Contranominal)),
+            "a contranominal scale takes no separator: a cell with a and b would be 'not a'",
+        )
         if not isinstance(self.scale, Ordered):
             return
         if self.has_cuts:

@@ -54,8 +54,6 @@ _RUNGS = [
     {word: rung for rung, words in enumerate(ladder.split(", ")) for word in words.split("|")}
     for ladder in _LADDERS
 ]
-_ITEM = re.compile(r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|([^,\s][^,]*)""")
-_LIST = re.compile(r"""\[(['"].*['"])?\]|\(['"].*['"],?\)|\{['"][^:]*['"]\}""")
 
 
 def tidy(text: str) -> str:
@@ -70,24 +68,6 @@ def are_tidy(texts: Sequence[str]) -> bool:
     joined = "|".join(["", *texts, ""])
     spaced = " " in joined and ("  " in joined or " |" in joined or "| " in joined)
     return not spaced and joined.isprintable() and unicodedata.is_normalized("NFC", joined)
-
-
-def is_list(text: str) -> bool:
-    """Is this a list of texts as Python or JSON writes it?"""
-    return bool(_LIST.fullmatch(text))
-
-
-def items(text: str, separator: str) -> list[str]:
-    """What a cell lists, each item once. A blank cell stays one blank, so that it is missing.
-
-    >>> items("tea; milk;", ";"), items("['tea', 'milk, hot']", ",")
-    (['tea', 'milk'], ['tea', 'milk, hot'])
-    """
-    if separator == "," and (is_list(text) or re.fullmatch(r"\[[-0-9., ]*\]", text)):
-        found = list(map("".join, _ITEM.findall(text[1:-1])))
-    else:
-        found = text.split(separator)
-    return list(dict.fromkeys(filter(None, map(str.strip, found)))) if text else [""]
 
 
 def ranked(answers: Sequence[str]) -> list[str] | None:

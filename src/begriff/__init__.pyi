@@ -21,7 +21,7 @@ from .formats.fuzzy_reading import read_logic as read_logic
 from .formats.reading import fit_spec as fit_spec
 from .formats.reading import read as read
 from .formats.reading import scale as scale
-from .formats.rules import read_rules as read_rules
+from .formats.rules_reading import read_rules as read_rules
 from .formats.specs import read_spec as read_spec
 from .formats.triples import read_triples as read_triples
 from .formats.writing import write as write

@@ -13,7 +13,6 @@ from begriff.formats.concepts import json_strings
 from begriff.formats.frames import write_frames
 from begriff.formats.lines import Field, Spelling, lines, numbers
 from begriff.formats.rules_reading import FORMAT, VERSION
-from begriff.formats.rules_reading import read_rules as read_rules
 from begriff.formats.writing import Writer, Writers
 from begriff.implications.coding import Coding
 from begriff.implications.implications import NO_SUPPORT, Implications

@@ -134,6 +134,12 @@ def test_undo_walks_back_to_the_start(tmp_path):
         session.undo()
 
 
+def test_a_name_typed_in_another_encoding_loses_no_answer(tmp_path):
+    Exploration([b"caf\xe9".decode(errors="surrogateescape")], state=tmp_path / "state").confirm()
+    bg.write(Exploration.load(tmp_path / "state").basis, tmp_path / "rules.txt")
+    assert (tmp_path / "rules.txt").read_text() == '{} -> "caf\\udce9"  [support 0]\n'
+
+
 def test_a_state_file_is_never_overwritten_by_mistake(tmp_path):
     state = tmp_path / "state.json"
     Exploration(["a", "b"], state=state).confirm()

@@ -104,6 +104,12 @@ def test_any_name_survives_being_spelled(names):
     assert Implications(str(rule))[:] == [rule]
 
 
+@pytest.mark.parametrize("name", ["20 <= age", "1 < 2 > a", "Rule 1: {a", "[1] {a} b"])
+def test_a_name_that_begins_like_a_numbered_rule_needs_no_quotes(name):
+    [rule] = Implications(f"{name} -> {{}}")
+    assert (rule.premise, str(rule)) == ((name,), f"{name} -> {{}}")
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -113,6 +119,7 @@ def test_any_name_survives_being_spelled(names):
         ('5" disk -> b', "quotes"),
         ("a -> b [support many]", "should read like"),
         ("Rule 1: {a, b} -> {c}", "with no number"),
+        ("[1]  {a}   => {c} 0.25 0.8", "with no number"),
         ("1 < 5 > a b ==> c;", "with no number"),
         ("{a, b -> c", "the braces in '{a' do not match"),
     ],

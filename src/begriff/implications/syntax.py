@@ -16,14 +16,13 @@ NOTHING = "{}"
 _ARROWS = r"--*>|==*>|→|⇒"
 _BRACKET = r"\[\s*(?i:support|confidence|lift)\b"
 _QUOTED = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
-# How fcaR and ConExp begin a rule that they print.
-_NUMBERED = re.compile(r"\s*(Rule \d+: \{|\d+ < ?\d+ ?> )")
+# Rules as fcaR, arules and ConExp print them. Ours have no such brace or arrow outside quotes.
+_NUMBERED = re.compile(r"\s*((Rule \d+:|\[\d+\]) +\{.*\}\s*[-=]>|\d+ < ?\d+ ?> .*=>)")
 # A quote in front also keeps a spreadsheet from taking a name for a formula.
-_NEEDS_QUOTES = re.compile(
-    rf"""^$|^[ {{∅'=+@-]|[ }}]$|[,"]|(^| )#|{_BRACKET}|{_ARROWS}|^(Rule \d+: \{{|\d+ <)"""
-)
-# Readers tidy these away, as they do in a table, unless they are escaped.
-_UNTIDY = re.compile(r"[\x00-\x1f\x7f\u200b\ufeff]|[^\S ]|  ")
+_NEEDS_QUOTES = re.compile(rf"""^$|^[ {{∅'=+@-]|[ }}]$|[,"]|(^| )#|{_BRACKET}|{_ARROWS}""")
+# Readers tidy these away, as they do in a table, unless they are escaped. A surrogate stands for
+# a byte typed in another encoding, and cannot be written as it is.
+_UNTIDY = re.compile(r"[\x00-\x1f\x7f\u200b\ud800-\udfff\ufeff]|[^\S ]|  ")
 _COMMENT = re.compile(r"(^|\s)#")
 _BRACKETS = re.compile(rf"{_BRACKET}[^\]]*\]\s*$")
 _RATIO = r"\d+(?:\.\d+)?(?:e[-+]?\d+)?"
@@ -119,7 +118,7 @@ def parse_rule(text: str, side: Callable[[str], tuple[str, ...]] = parse_names) 
     premise, conclusion = text[: arrows[0].start()], text[arrows[0].end() : len(masked)]
     if premise.endswith("<"):
         raise InputError(f"write an equivalence as two rules, one each way, unlike {text[:80]!r}")
-    if _NUMBERED.match(premise):
+    if _NUMBERED.match(masked):
         raise InputError(f"write a rule as 'a, b -> c', with no number, unlike {text[:80]!r}")
     if "[" in conclusion and re.search(_BRACKET, masked[len(premise) :]):
         raise InputError(f"only a # comment may follow the measures in {text[:80]!r}")

@@ -74,7 +74,6 @@ def parse(text: str | bytes) -> tuple[Context, Implications, list[Answer]]:
     fields = versioned(text, FORMAT, VERSION, "a saved exploration")
     try:
         start = Context.from_sets(dict(fields["objects"]), list(fields["attributes"]))
-        "".join(start.attributes).encode()  # JSON can spell half a surrogate pair
         background = Implications(map(_rule, fields["background"]), start.attributes)
         return start, background, list(map(_answer, fields["answers"]))
     except InputError:

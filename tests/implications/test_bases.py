@@ -2,6 +2,7 @@ import itertools
 import pickle
 import signal
 import time
+import tracemalloc
 
 import numpy as np
 import oracle
@@ -91,10 +92,15 @@ def test_minimal_transversals(edges, size):
     assert list(map(len, found)) == sorted(map(len, found))
 
 
-def test_a_large_sparse_hypergraph_is_never_made_dense(monkeypatch):
-    monkeypatch.setattr(bg.Context, "to_numpy", None)
-    star = [["hub", leaf] for leaf in range(3000)]
+def test_a_hypergraph_is_held_once():
+    star = bg.Context.from_sets([["hub", leaf] for leaf in range(8000)])
     assert bg.implications.minimal_transversals(star, max_size=2)[:] == [("hub",)]
+    tracemalloc.start()
+    try:
+        bg.implications.minimal_transversals(star, max_size=0)
+        assert tracemalloc.get_traced_memory()[1] < 3 * 8000**2 / 8
+    finally:
+        tracemalloc.stop()
 
 
 @pytest.mark.parametrize(

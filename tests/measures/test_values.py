@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import begriff as bg
+from begriff.core import memory
 from begriff.measures.kernel import survey
 
 close = np.testing.assert_allclose
@@ -92,6 +93,15 @@ def test_a_tall_table_is_regrouped_and_sampled(extensional, monkeypatch):
     monkeypatch.setattr(survey, "_TALL", 1000)
     matrix = np.random.default_rng(0).random((17_000, 6)) < [0.001, 0.1, 0.5, 0.9, 0.998, 0.999]
     check_exactly(matrix, extensional)
+
+
+def test_a_tall_table_is_not_copied_when_memory_is_short(monkeypatch):
+    monkeypatch.setattr(survey, "_TALL", 2)
+    context = bg.Context(np.eye(3))
+    with monkeypatch.context() as patch:
+        patch.setattr(memory, "fits", lambda _: False)
+        assert survey._grouped(context) is context
+    assert survey._grouped(context) is not context
 
 
 @pytest.mark.parametrize("extensional", [False, True])

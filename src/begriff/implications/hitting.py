@@ -45,15 +45,14 @@ def transversal_problem(table: Table, max_size: int) -> Problem:
     return Problem(table, target, wanted, serves, 0, max_size, False)
 
 
-def complemented(table: Table) -> Table:
-    """Crosses and blanks exchanged, for a search with no threshold, which reads no lists."""
+def complement(table: Table) -> None:
+    """Exchange crosses and blanks, for a search with no threshold, which reads no lists."""
 
     def mask(bits: int, words: int) -> Words:
         return np.packbits(np.arange(64 * words) < bits, bitorder="little").view(np.int64)
 
-    columns = table.columns ^ mask(table.objects, table.column_words)
-    rows = table.rows ^ mask(table.attributes, table.row_words)[:, None]
-    return table._replace(columns=columns, rows=rows)
+    table.columns[:] ^= mask(table.objects, table.column_words)
+    table.rows[:] ^= mask(table.attributes, table.row_words)[:, None]
 
 
 def hitting_sets(problem: Problem, threads: int) -> Iterator[Found]:

@@ -11,7 +11,7 @@ from begriff.core.names import Selection
 from begriff.core.support import Support, thread_count, whole_number
 from begriff.implications.coding import Coding
 from begriff.implications.gathering import gather, gather_basis, rising
-from begriff.implications.hitting import complemented, hitting_sets, transversal_problem
+from begriff.implications.hitting import complement, hitting_sets, transversal_problem
 from begriff.implications.implications import Implications
 from begriff.implications.kernel.found import Found
 from begriff.implications.kernel.table import Table, new_table
@@ -79,7 +79,8 @@ def minimal_transversals(
     hypergraph = edges if isinstance(edges, Context) else Context.from_sets(edges)
     order = np.argsort(-hypergraph.rows.frequencies(), kind="stable")
     coding = Coding(hypergraph.attribute_names, order)
-    table = complemented(new_table(hypergraph.rows, order))
+    table = new_table(hypergraph.rows, order)
+    complement(table)
     return _transversals(table, coding, max_size, threads, "transversal")
 
 

@@ -40,6 +40,7 @@ gap; and the chance to miss one, divided by the chance to miss the smallest."""
 _PRECISION = 60
 _PIECE = 2048
 _TALL = 1 << 16
+_GROUPING_BYTES = 20  # for each cross, while the rows are copied
 
 
 class _Job(NamedTuple):
@@ -121,6 +122,8 @@ def _grouped(context: Context) -> Context:
         return context
     # Like a cached property, this lasts as long as the context does.
     if "grouped" not in vars(context):
+        if not memory.fits(_GROUPING_BYTES * context.crosses):
+            return context
         ranks = np.argsort(np.argsort(-context.rows.frequencies(), kind="stable"))
         keys = context.rows.sums(np.where(ranks < 62, 1 << np.minimum(ranks, 62), 0))
         vars(context)["grouped"] = Context(context.rows.take(np.argsort(keys, kind="stable")))

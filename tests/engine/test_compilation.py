@@ -92,6 +92,28 @@ def test_a_user_may_switch_numba_off_for_other_code(toy, tmp_path):
     assert outcome(process) == ("1\n1", True)
 
 
+INTERRUPTED = """
+import signal, sys
+from toy.kernels import answer
+
+def press_ctrl_c(event, arguments):
+    if event == "import" and arguments[0] == "numba.core.cpu":
+        signal.raise_signal(signal.SIGINT)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(press_ctrl_c)
+try:
+    answer(7)
+except KeyboardInterrupt:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    print(answer(7))
+"""
+
+
+def test_a_notebook_goes_on_after_ctrl_c_while_numba_starts(toy):
+    assert outcome(toy(INTERRUPTED)) == ("14", True)
+
+
 def test_a_damaged_file_in_the_cache_is_made_again(toy, tmp_path):
     assert outcome(toy()) == ("14", True)
     (stored,) = (tmp_path / "toy" / "__pycache__").iterdir()
@@ -107,7 +129,9 @@ def test_an_install_that_cannot_be_written_to(toy, tmp_path):
     blocked.touch()
     assert outcome(toy(XDG_CACHE_HOME=str(tmp_path / "cache"))) == ("14", True)
     assert outcome(toy(XDG_CACHE_HOME=str(tmp_path / "cache"))) == ("14", False)
-    assert outcome(toy(XDG_CACHE_HOME=str(blocked))) == ("14", True)
+    answer, notices = toy(XDG_CACHE_HOME=str(blocked)).communicate()
+    assert answer == "14\n"
+    assert "cannot be kept; set NUMBA_CACHE_DIR" in notices
 
 
 @pytest.mark.parametrize("arguments", [["-c", "import begriff"], ["-m", "begriff", "--help"]])

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import importlib
 import inspect
 import os
 import sys
@@ -29,17 +30,25 @@ def machine_code(function: Any) -> bytes:
             stored = (folder / name).read_bytes()
             if stored[:_DIGEST_BYTES] == _digest(stored[_DIGEST_BYTES:]):
                 return stored[_DIGEST_BYTES:]
-    _announce()
-    from begriff.core.jit.compiler import compile_kernel
-
-    code = compile_kernel(function)
+    _say_once("compiling for this machine; that happens once, and can take some seconds")
+    code: bytes = _compiler().compile_kernel(function)
     for folder in _folders(module):
         with suppress(OSError, InputError):
             folder.mkdir(parents=True, exist_ok=True)
             with replacing(folder / name) as file:
                 file.write(_digest(code) + code)
-            break
+            return code
+    _say_once("the compiled code cannot be kept; set NUMBA_CACHE_DIR to a folder you can write")
     return code
+
+
+@functools.cache
+def _compiler() -> ModuleType:
+    """Imported out of reach of Ctrl-C, which would leave Numba broken for the whole process."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(importlib.import_module, "begriff.core.jit.compiler").result()
 
 
 def _folders(module: ModuleType) -> Iterator[Path]:
@@ -55,8 +64,8 @@ def _folders(module: ModuleType) -> Iterator[Path]:
 
 
 @functools.cache
-def _announce() -> None:
-    notice("compiling for this machine; that happens once, and can take some seconds")
+def _say_once(text: str) -> None:
+    notice(text)
 
 
 def _digest(data: bytes) -> bytes:

@@ -40,6 +40,10 @@ _NEEDLESS = {
     typed_passes.NopythonRewrites,
 }
 
+# Numba would put off this half of its start-up until Ctrl-C can reach it again.
+with global_compiler_lock:
+    cpu_target.target_context.refresh()
+
 
 class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:

@@ -50,11 +50,13 @@ def import_extra(module: str, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
         from importlib.metadata import requires
+        from importlib.util import find_spec
 
         # Naming the libraries works however begriff itself was installed.
         listed = (line.partition(";") for line in requires("begriff") or [])
         needed = " ".join(f'"{name.strip()}"' for name, _, marker in listed if extra in marker)
+        install = "{} -m pip install" if find_spec("pip") else "uv pip install --python {}"
         raise Error(
             f"this needs {error.name}, from begriff's '{extra}' extra; "
-            f"run: {sys.executable} -m pip install {needed}"
+            f"run: {install.format(sys.executable)} {needed}"
         ) from error

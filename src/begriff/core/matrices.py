@@ -66,7 +66,7 @@ def table_of_sets(sets: Any, attributes: Iterable[object] | None) -> Table:
     if isinstance(sets, Mapping):
         objects, sets = list(sets), sets.values()
     elif _is(sets, "pandas", "Series"):
-        objects = list(sets.index)  # type: ignore[attr-defined]
+        objects = list(sets.index)
     rows = [row if type(row) is list else _members(row) for row in sets]
     seen, codes = _numbered(rows)
     _refuse_nested(rows)

@@ -69,6 +69,14 @@ def test_airlines_has_no_crossing():
     assert plain_crossings(lattice, bg.layout(lattice)) == 0
 
 
+@pytest.mark.parametrize("seed", [4, 10, 21, 25, 34])
+def test_no_crossing_is_added_for_the_sake_of_shape_where_rows_have_none(seed):
+    lattice = bg.concept_lattice(bg.Context(np.random.default_rng(seed).random((6, 5)) < 0.45))
+    assert plain_crossings(lattice, bg.layout(lattice, "layered")) == 0
+    points = bg.layout(lattice)
+    assert plain_crossings(lattice, points) == 0 and clearance(lattice, points) > 0.2
+
+
 @pytest.mark.parametrize("size", [2, 3, 4])
 def test_a_contranominal_scale_is_a_cube(size):
     lattice = cube(size)

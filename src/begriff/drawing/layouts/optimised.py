@@ -5,13 +5,13 @@ import numpy as np
 from begriff.core.arrays import Bools, Floats
 from begriff.core.sets import Sets
 from begriff.drawing.layouts.annealing import anneal
-from begriff.drawing.layouts.cost import LEAST_RISE, MOST_CARE, Drawing
+from begriff.drawing.layouts.cost import CLOSE, LEAST_RISE, MOST_CARE, Drawing
 from begriff.drawing.layouts.layered import GAP, layered
 from begriff.drawing.layouts.order import Order
-from begriff.drawing.layouts.quality import clearances
+from begriff.drawing.layouts.quality import clearances, crossings
 from begriff.drawing.layouts.search import MOST_SMALL, Search, node_moves, reach
 
-HOT, WARM = 2.5, 1.0
+HOT, WARM, COOL = 2.5, 1.0, 0.15
 # An additive drawing in which every diamond is a parallelogram is better than its cost says.
 REGULARITY = 0.6
 SHORT_ROW = 16
@@ -45,7 +45,21 @@ def optimised(order: Order, seed: int) -> Floats:
         [search.free(found.points, WARM / 2, effort=2, care=1.2) for found in finalists]
     )[0].points
     if search.cost(regular[0].points) * (REGULARITY if cubical else 1) <= search.cost(best):
-        return regular[0].points
+        best = regular[0].points
+    return _uncrossed(search, best)
+
+
+def _uncrossed(search: Search, best: Floats) -> Floats:
+    """Good shape can outweigh a crossing, but not where plain rows show that none is needed."""
+    order = search.order
+    # No planar diagram has as many as two edges for each node.
+    if len(order.covers) >= 2 * len(order):
+        return best
+    if crossings(order, search.rows) or not crossings(order, best):
+        return best
+    for _, points in search.ranked([search.free(search.rows, COOL, effort=0.5, care=0.25)] * 4):
+        if not crossings(order, points) and clearances(order, points).min() > CLOSE:
+            return points
     return best
 
 

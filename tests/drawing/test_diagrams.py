@@ -9,6 +9,8 @@ from hypothesis import given, settings
 
 import begriff as bg
 from begriff.drawing import Node, Order, line_diagram, palette
+from begriff.drawing.labels import labels_of
+from begriff.drawing.placement import place_labels
 from begriff.drawing.scene import Circle, Group, Text, Wedge, leaves
 
 
@@ -242,3 +244,10 @@ def test_labels_far_along_either_axis_avoid_each_other(spread):
     points = np.argwhere(np.ones(spread)) * 0.5
     nodes = [Node(["W" * random.integers(1, 12)] * random.integers(3), "x") for _ in points]
     assert_clear(line_diagram(Order(len(points), []), nodes, points=points))
+
+
+def test_a_label_does_not_move_onto_an_edge_to_shun_the_other_label_of_its_node():
+    points = np.array([[0.0, 0], [76, -66], [0, 66], [-76, 132]])
+    labels = list(labels_of(0, ["sweet"], ["lemonade"], ""))
+    covers = np.array([[0, 1], [2, 1], [3, 0]])
+    assert place_labels(points, 6, covers, labels)[0].side == -1

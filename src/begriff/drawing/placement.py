@@ -23,7 +23,7 @@ CANDIDATES = len(_COSTS)
 PADDING, MARGIN = 2.5, 30
 COVERED_EDGE, WRONG_NODE, CUT_LEADER, OVERLAP = 1.2, 5.0, 4.0, 1000.0
 STACKED, CLEAR_LINE = 3.0, 10
-"""The price of two labels that are so close above each other that they read as one list."""
+"""The price of two nodes' labels that are so close above each other that they read as one list."""
 ROUNDS = 4
 MOST_EDGES = 5000
 """Among more edges than this, no place is clear of them, so they are not looked at."""
@@ -63,7 +63,7 @@ class _Board(NamedTuple):
     obstacles: Floats
     kinds: Longs
     own: Longs
-    """For each label, which obstacles are its node, its box and its leader."""
+    """For each label, which obstacles are its node, its box, its leader, and its twin's box."""
     near: Longs
     """For each label, the start and the stop of two runs of obstacles. No other can reach it."""
 
@@ -85,7 +85,7 @@ def place_labels(
     for _ in range(ROUNDS):
         if not _choose(board, turns, len(turns), _COSTS, np.empty(2 * CANDIDATES), chosen, costs):
             break
-    boxes, leaders = board.obstacles[board.own[:, 1:].T].tolist()
+    boxes, leaders = board.obstacles[board.own[:, 1:3].T].tolist()
     return [
         Place(
             Box(*box),
@@ -118,7 +118,10 @@ def _board(
     counts = len(points), len(labels), len(labels), len(taken), len(edges)
     kinds = np.repeat([NODE, BOX, LEADER, BOX, EDGE], counts)
     kinds[: len(spots)] = kinds[ranking]
-    own = np.argsort(ranking)[np.column_stack([nodes, numbers, numbers + len(labels)])]
+    # A node's two labels are twins, and the upper comes just before the lower.
+    paired = nodes[1:] == nodes[:-1]
+    twins = numbers + np.append(paired, False) - np.append(False, paired)
+    own = np.argsort(ranking)[np.column_stack([nodes, numbers, numbers + len(labels), twins])]
     near = np.hstack([runs, np.broadcast_to(rest, runs.shape)])
     return _Board(radius, boxes, leaders, regions, obstacles, kinds, own, near)
 
@@ -145,7 +148,7 @@ def _choose(
     for turn in range(count):
         label = turns[turn]
         boxes, leaders = b.boxes[4 * CANDIDATES * label :], b.leaders[4 * CANDIDATES * label :]
-        own, near = b.own[3 * label :], b.near[4 * label :]
+        own, near = b.own[4 * label :], b.near[4 * label :]
         for option in range(CANDIDATES):
             prices[option], covered[option] = plain[option], 0
         for run in range(2):
@@ -154,10 +157,10 @@ def _choose(
                 is_own = (index == own[0]) | (index == own[1]) | (index == own[2])
                 if is_own or not _reaches(thing, b.regions[4 * label :]):
                     continue
+                stacked = STACKED * (index != own[3])
                 for option in range(CANDIDATES):
-                    price = _price(
-                        boxes[4 * option :], leaders[4 * option :], thing, kind, b.radius
-                    )
+                    box, leader = boxes[4 * option :], leaders[4 * option :]
+                    price = _price(box, leader, thing, kind, b.radius, stacked)
                     prices[option + CANDIDATES * (kind == EDGE)] += price
         best = 0
         for option in range(CANDIDATES):
@@ -181,7 +184,9 @@ def _reaches(thing: Floats, box: Floats) -> bool:
 
 
 @helper
-def _price(box: Floats, leader: Floats, thing: Floats, kind: int, radius: float) -> float:
+def _price(
+    box: Floats, leader: Floats, thing: Floats, kind: int, radius: float, stacked: float
+) -> float:
     """What one obstacle costs a candidate. Edges are only counted."""
     left, top, right, bottom = box[0], box[1], box[2], box[3]
     if kind >= LEADER:
@@ -190,7 +195,7 @@ def _price(box: Floats, leader: Floats, thing: Floats, kind: int, radius: float)
     dx, dy = max(left - x2, x1 - right), max(top - y2, y1 - bottom)
     if kind == BOX:
         price, rim = OVERLAP * ((dx < 2 * PADDING) & (dy < PADDING)), 0.0
-        price += STACKED * ((dx < 0) & (dy < CLEAR_LINE))
+        price += stacked * ((dx < 0) & (dy < CLEAR_LINE))
     else:
         gap, rim = math.sqrt(max(dx, 0.0) ** 2 + max(dy, 0.0) ** 2) - radius, radius
         price = OVERLAP * (gap < PADDING) + WRONG_NODE * min(max(1 - gap / 14, 0.0), 1.0)

@@ -101,8 +101,9 @@ def test_a_missing_token_that_looks_like_thousands(tmp_path, monkeypatch):
     assert len(bg.scale(path, spec).extent("a->=9950")) == 49
 
 
-def test_gaps_among_long_texts():
-    cells = [f"{n} {'word ' * 20}" for n in range(10_000)] + ["", " " * 99, f"{'N/A':99}", "no"]
+@pytest.mark.parametrize("words", [1, 20])
+def test_gaps_among_many_texts(words):
+    cells = [f"{n} {'word ' * words}" for n in range(10_000)] + ["", " " * 99, f"{'N/A':99}", "no"]
     column = Column("", Coded.of(cells), Conventions())
     assert np.flatnonzero(column.missing(["n/a"])).tolist() == [10_000, 10_001, 10_002]
 

@@ -180,8 +180,6 @@ def _coded(pieces: list[_Piece]) -> Coded:
     firsts = offsets(np.array([piece.size for piece in pieces])).tolist()
     rows = offsets(np.array([len(piece.codes) for piece in pieces])).tolist()
     count, run = firsts[-1], b"".join(piece.run for piece in pieces)
-    if count == rows[-1] > _MANY:
-        return Coded(texts(_strings(run, count)))
     text = np.frombuffer(run + bytes(PADDING), np.uint8)
     stops = np.flatnonzero(text[: len(run)] == 0)
     if len(stops) != count or len(text) >= 1 << 31:

@@ -131,7 +131,7 @@ class Column:
         words = {"", *map(str.lower, tokens)}
         cells, missing = self.cells, np.zeros(self.cells.size, bool)
         if cells.holds == "text":
-            places, text = self._brief(max(map(len, words)) + _UNSEEN)
+            places, text = self._brief(max(map(len, words)))
         else:
             places, text = self._unread
         missing[places] = among(words, map(str.lower, text))
@@ -144,11 +144,17 @@ class Column:
         return missing
 
     def _brief(self, most: int) -> tuple[Positions | slice, list[str]]:
-        """All values of up to `most` characters, and their text. This spares tidying long prose."""
+        """At least the values whose text has up to `most` characters, and that text."""
         values = self.cells.values
-        if len(values) < _MANY or max(map(len, values[:: len(values) // 10])) <= most:
+        if len(values) < _MANY:
             return slice(None), self.text.tolist()
-        places = np.flatnonzero(np.fromiter(map(len, map(str.strip, values)), np.int64) <= most)
+        strings: Iterable[str]
+        # Long prose is usually left out, and so is not worth tidying.
+        if max(map(len, values[:: len(values) // 10])) > most + _UNSEEN:
+            strings, most = map(str.strip, values), most + _UNSEEN
+        else:
+            strings = self.text.tolist()
+        places = np.flatnonzero(np.fromiter(map(len, strings), np.int64, len(values)) <= most)
         return places, self.text_at(places).tolist()
 
     @cached

@@ -142,10 +142,12 @@ class Profile:
         frequent = len(spellings) <= FEW_NUMBERS or sum(map(spellings.__getitem__, padded)) > 1
         if not padded or not frequent or len(spellings) > MOST_CATEGORIES:
             return None
+        if not all(map(_VERSION.fullmatch, spellings)):
+            return None
         pairs = {t: (int(m[1]), int(m[2] or 0)) for t in spellings if (m := _VERSION.fullmatch(t))}
         seen = set(pairs.values())
         # With a fixed number of decimals there would be no 3.9, but 3.90.
-        if len(pairs) < len(spellings) or not any(0 < minor < 10 for _, minor in seen):
+        if not any(0 < minor < 10 for _, minor in seen):
             return None
         counted_up_to = (
             (major, minor - 1) in seen or (minor == 10 and (major, 1) in seen)

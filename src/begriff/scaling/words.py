@@ -21,6 +21,7 @@ ALL_NO = _NO | frozenset(_PAIRS.values())
 
 # Terminal colours, control characters other than spaces, and marks of no width.
 _INVISIBLE = r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]"
+_PRINTABLE = bytes(range(ord(" "), ord("~") + 1))
 _NUMBERING = re.compile(r"|unnamed: 0|index|no\.?|nr\.?|#")
 _NAMING = re.compile(f"{_NUMBERING.pattern}|id|key|name|title|label|object")
 _NUMBERED = "order|invoice|receipt|customer|client|account|serial|ticket|phone|item|product|part"
@@ -67,6 +68,8 @@ def are_tidy(texts: Sequence[str]) -> bool:
     """A quick test of many texts at once, which may say no where `tidy` would change nothing."""
     joined = "|".join(["", *texts, ""])
     spaced = " " in joined and ("  " in joined or " |" in joined or "| " in joined)
+    if joined.isascii():
+        return not spaced and not joined.encode().translate(None, _PRINTABLE)
     return not spaced and joined.isprintable() and unicodedata.is_normalized("NFC", joined)
 
 

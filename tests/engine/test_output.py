@@ -221,3 +221,11 @@ def test_printing_shows_the_first_rows():
         "10               0, 1, 2, 3, 4, 5, … (4 more)",
         r"2        a\nb    0, 1",
     ]
+
+
+@pytest.mark.parametrize("name", ["found.csv", "found.parquet", "found.json.gz"])
+def test_a_name_made_of_undecodable_bytes_is_named_and_nothing_is_written(tmp_path, name):
+    lattice = bg.concept_lattice(bg.Context([[1]], attributes=["caf\udce9"]))
+    with pytest.raises(bg.InputError, match=r"not valid text, near .*caf\\udce9"):
+        bg.write(lattice, tmp_path / name)
+    assert not list(tmp_path.iterdir())

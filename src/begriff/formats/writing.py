@@ -4,9 +4,10 @@ import gzip
 import importlib
 import os
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO, Concatenate, cast
+from typing import Any, BinaryIO, Concatenate
 
 from begriff.core.errors import InputError
 from begriff.core.files import PathLike, replacing
@@ -59,13 +60,19 @@ def write(result: object, path: PathLike, format: str | None = None, **options: 
 
         return write_folder(result, path, **options)
     writer = writer_for(type(result), path, format)
-    with replacing(path) as file:
-        if Path(path).suffix.lower() == ".gz":
-            # With no name and no date inside, the same result gives the same bytes.
-            with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
-                writer(result, cast(BinaryIO, packed), **options)
-        else:
-            writer(result, file, **options)
+    with replacing(path) as file, _packed(file, path) as target:
+        try:
+            writer(result, target, **options)
+        except UnicodeEncodeError as error:
+            text = error.object[max(error.start - 20, 0) : error.end + 20]
+            raise InputError(f"a name is not valid text, near {text!a}", path) from None
+
+
+def _packed(file: BinaryIO, path: PathLike) -> AbstractContextManager[Any]:
+    if Path(path).suffix.lower() != ".gz":
+        return nullcontext(file)
+    # With no name and no date inside, the same result gives the same bytes.
+    return gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0)
 
 
 def _workbook(csv: Writer, result: object, file: BinaryIO, **options: Any) -> None:

@@ -14,7 +14,6 @@ from begriff.core.names import counted
 from begriff.core.sets import Sets
 from begriff.formats.delimited import all_quoted
 from begriff.formats.grids import Grid
-from begriff.formats.headers import is_numeric
 from begriff.formats.rows import listed_rows, write_lines
 from begriff.formats.sheets import Sheet
 from begriff.scaling.words import are_marks, can_name_rows, is_identifying, is_naming, tidy
@@ -29,8 +28,8 @@ _OBJECT_TITLE = re.compile(
 )
 _ATTRIBUTE_TITLE = re.compile(
     r"(?i)(attribute|property|item|tag|product|feature|permission|article|sku|stock ?code)s?"
-    r"|(item|product)?[ _.-]?description|(item|product)[ _.-]?name"
 )
+_DESCRIBING = re.compile(r"(?i)(item|product)?[ _.-]?description|(item|product)[ _.-]?name")
 
 
 def _names_objects(title: str) -> bool:
@@ -38,7 +37,9 @@ def _names_objects(title: str) -> bool:
 
 
 def _names_attributes(title: str) -> bool:
-    return bool(_ATTRIBUTE_TITLE.fullmatch(title)) or is_identifying(title)
+    return bool(
+        _ATTRIBUTE_TITLE.fullmatch(title) or _DESCRIBING.fullmatch(title)
+    ) or is_identifying(title)
 
 
 def _are_titles(first: str, second: str) -> bool:
@@ -55,18 +56,29 @@ def _are_pairs(sheet: Sheet, used: list[int]) -> bool:
     """Are the two columns titled as pairs are or not at all, and do objects come again?"""
     objects, attributes = (sheet.columns[index] for index in used)
     repeating = len(set(objects)) < len(objects)
-    marked = are_marks({cell.lower() for cell in attributes})
     if not sheet.titles:
+        marked = are_marks({cell.lower() for cell in attributes})
         measured = any(re.fullmatch(r"-?\d*[.,]\d+(e.\d+)?", cell) for cell in objects + attributes)
         return repeating and not measured and not marked
     first, second = (sheet.titles[index] for index in used)
     if (first.lower(), second.lower()) == ("object", "attribute"):
         return True
     # In `user_id,shop_id`, only the order says which are the objects.
-    if _are_titles(first, second) and (used == sheet.used or not _are_titles(second, first)):
-        return repeating
-    is_long = used == sheet.used and _is_long(first, objects)
-    return is_long and not marked and not is_numeric(attributes)
+    if not _are_titles(first, second) or (used != sheet.used and _are_titles(second, first)):
+        return False
+    # One name that comes twice does not make a catalogue of descriptions a list of pairs.
+    if repeating and used == sheet.used and not _DESCRIBING.fullmatch(second):
+        return True
+    return _is_long(first, objects) or (_names_objects(first) and _repeats_later(sheet, used[0]))
+
+
+def _repeats_later(sheet: Sheet, index: int) -> bool:
+    """In a long list that is not sorted by object, none need come twice in the first rows."""
+    from begriff.formats.tables import table_of
+
+    table = table_of(sheet, {})
+    cells = table.column(index).cells.distinct()
+    return not can_name_rows(table.names[index], cells.size, cells.height)
 
 
 def _is_long(title: str, cells: list[str]) -> bool:

@@ -58,6 +58,30 @@ def test_a_till_export_of_two_columns_is_pairs(path, titles, format):
     assert bg.read(path(f"{titles}\n7,tea\n7,milk\n9,tea\n8,\n"), format) == BASKETS
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Order,Diet\nPrimates,fruit\nCarnivora,meat\nPrimates,leaves\n",
+        "member,gender\nyes,female\nno,male\nyes,male\n",
+        "patient_id,weight\n1,70 kg\n1,71 kg\n2,80 kg\n",
+        "name,description\nann,tall\nbob,short\nann,thin\ncy,tall\n",
+        "dept_id,name\n5,ann\n5,bob\n6,cy\n",
+    ],
+)
+def test_two_columns_of_values_stay_a_table(path, text):
+    assert bg.read(path(text)) == bg.read(path(text), "table")
+
+
+def test_pairs_whose_objects_first_come_again_far_down(path):
+    rows = [f"u{user},{tag}\n" for tag in ("mail", "vpn") for user in range(400)]
+    assert bg.read(path("user,permission\n" + "".join(rows))).shape == (400, 2)
+
+
+def test_triples_get_no_hint(path, caplog):
+    bg.read(path("subject,predicate,value\na,town,Ulm\na,job,cook\nb,town,Bonn\n"))
+    assert "--pairs" not in caplog.text
+
+
 def test_a_long_table_gets_a_hint(path, caplog):
     bg.read(path(TILL))
     assert "--pairs ReceiptNo,COLUMN" in caplog.text
@@ -70,6 +94,16 @@ def test_columns_of_a_table_of_values(path, caplog):
     assert bg.read(path(SURVEY), columns="name,town") == towns
     assert bg.read(path(SURVEY), drop=["age", "tea, or not"]) == towns
     assert "spec" not in caplog.text
+
+
+@pytest.mark.parametrize("cells", [("x", "", "x"), ("cat", "dog", "cat")])
+def test_only_the_column_that_names_the_objects_is_no_attribute(path, cells):
+    text = "animal,label,b\n" + "".join(f"g{i},{cell},x\n" for i, cell in enumerate(cells))
+    expected = bg.read(path(text), drop="b")
+    assert expected.objects == ("g0", "g1", "g2") and expected.crosses
+    assert bg.read(path(text), columns="label") == expected
+    assert bg.read(path(text), columns="animal,label") == expected
+    assert bg.read(path(text), columns="label,b", drop="b") == expected
 
 
 def test_columns_of_a_context_are_its_attributes(cli):
@@ -89,6 +123,7 @@ def test_columns_of_a_context_are_its_attributes(cli):
         ({"columns": "twon"}, "did you mean 'town'"),
         ({"drop": "age", "spec": {}}, "a spec says which columns"),
         ({"pairs": "name,town", "key": "name"}, "nothing to scale"),
+        ({"pairs": "name,town", "format": "baskets"}, "cannot both"),
         ({"format": "pairs"}, "--pairs A,B picks two"),
     ],
 )

@@ -178,6 +178,8 @@ class Reading(NamedTuple):
             if self.must_scale or self.selection.pairs:
                 raise InputError(f"is a context already ({format}), so there is nothing to scale")
             return self._selected(_READERS[format](file))
+        if self.selection.pairs and self.format in ("cross", "baskets", "triples"):
+            raise InputError(f"--pairs and --format {self.format} cannot both say what a row is")
         layout = "table" if self.selection.pairs else layout
         if format == "parquet":
             frame = parquet.read_frame(file)
@@ -222,13 +224,19 @@ class Reading(NamedTuple):
             sheet.decisions.append("the rows are object-attribute pairs; --format table overrides")
             return self._from_sheet(sheet, "pairs", columns)
         if layout == "cross" and not self.must_scale:
-            return self._selected(crosstable.read(sheet), sheet.decisions)
+            return self._from_crosses(sheet)
         if guessing and crosstable.resembles(sheet):
             with suppress(crosstable.NotCrossesError):
-                return self._selected(crosstable.read(sheet), sheet.decisions)
-        elif guessing:
-            sheet.decisions += pairs.hints(sheet)
-        return self._from_sheet(sheet, layout, sheet.used)
+                return self._from_crosses(sheet)
+        source = self._from_sheet(sheet, layout, sheet.used)
+        if guessing and source.spec and source.spec.binding.shape != "triple":
+            return source._replace(decisions=(*pairs.hints(sheet), *source.decisions))
+        return source
+
+    def _from_crosses(self, sheet: Sheet) -> Source:
+        context = crosstable.read(sheet)
+        corner = sheet.titles[sheet.used[0]] if sheet.titles and sheet.used else None
+        return Source(self.selection.applied(context, corner), "", tuple(sheet.decisions))
 
     def _from_sheet(self, sheet: Sheet, layout: str | None, used: list[int]) -> Source:
         from begriff.formats.tables import pointing_to_lines, table_of
@@ -246,7 +254,7 @@ class Reading(NamedTuple):
             return self._selected(pairs.from_table(table, self.selection.pair(table.names, used)))
         from begriff.formats.scaled import scale_table
 
-        spec = self.selection.as_spec(table.names, self.spec)
+        spec = self.selection.as_spec(table, self.spec, self.options.get("key"))
         scaled = scale_table(table, spec, self.options, self.format == "triples")
         # What the user has left out by choosing columns needs no mention.
         said = (d for d in scaled.decisions if spec is self.spec or not d.endswith("in the spec"))

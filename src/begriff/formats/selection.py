@@ -1,13 +1,15 @@
 """The columns that a user picks, leaves out, or names as those of pairs."""
 
 from collections.abc import Container, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from begriff.core.context import Context
 from begriff.core.errors import InputError
 from begriff.core.names import as_iterable
 from begriff.formats.inputs import Options
-from begriff.scaling.words import is_naming
+
+if TYPE_CHECKING:
+    from begriff.scaling.table import Table
 
 Titles = str | Iterable[str]
 """Titles of columns. A text that is no title may list several, with commas between them."""
@@ -31,27 +33,32 @@ class Selection(NamedTuple):
         given = options.get("columns"), options.get("drop"), options.get("pairs")
         return cls(*(None if t is None else tuple(map(str, as_iterable(t))) for t in given))
 
-    def applied(self, context: Context) -> Context:
-        """A context's columns are its attributes."""
+    def applied(self, context: Context, corner: str | None = None) -> Context:
+        """A context's columns are its attributes. `corner` is the title above its objects."""
         known = context.attribute_names
-        if self.drop:
-            context = context.drop(attributes=_titles(self.drop, known))
-        if self.columns is None:
-            return context
-        return context.subcontext(attributes=_titles(self.columns, known))
+        dropped = _titles(self.drop or (), known)
+        if self.columns is not None:
+            chosen = (t for t in _titles(self.columns, known) if t != corner or t in known)
+            context = context.subcontext(attributes=[*chosen, *dropped])
+        return context.drop(attributes=dropped) if dropped else context
 
-    def as_spec(self, titles: list[str], spec: Any) -> Any:
+    def as_spec(self, table: "Table", spec: Any, key: str | int | None) -> Any:
         """For a table of values: recipes that scale the chosen columns as seems best."""
         if self.columns is None and not self.drop:
             return spec
         if spec is not None:
             raise InputError("a spec says which columns to take, so --columns and --drop cannot")
+        from begriff.scaling.guessing import draft
         from begriff.scaling.recipes import auto
 
-        # A column of names that has no recipe goes on naming the objects.
-        chosen: list[Any] = [...] if self.columns is None else _titles(self.columns, titles)
-        kept = [title for title in chosen if title not in titles or not is_naming(title)]
-        return dict.fromkeys(kept, auto()) | dict.fromkeys(_titles(self.drop or (), titles))
+        dropped = dict.fromkeys(_titles(self.drop or (), table.names))
+        if self.columns is None:
+            return {...: auto()} | dropped
+        # The column of names goes on naming the objects only if it has no recipe.
+        naming = draft(table, {}, key).spec.binding.object_key
+        title = table.find(naming.column).lower() if naming and naming.column is not None else None
+        chosen = (t for t in _titles(self.columns, table.names) if t.lower() != title)
+        return dict.fromkeys(chosen, auto()) | dropped
 
     def pair(self, titles: list[str], used: list[int] | None) -> Sequence[str | int]:
         """The column of objects and that of attributes: as named, or else the only two."""

@@ -158,6 +158,13 @@ FIRMS = "firm,sales,staff\nShell,380,90\nBP,240,70\nEni,130,30\n"
         ("firm;sales\nShell;1.380,5 €\nBP;-40,25 €\nEni;7 €\nSumme;1.347\n", 3),
         (",a,b\ng,x,x\nh,x,\nTotal,2,1\n", 2),
         (",a,b\ng,1,1\nh,1,0\nTotal,2,1\n", 2),
+        (",a,b\ng,1,1\nh,1,0\nTotal,4,3\n", 2),
+        ("firm,sales,a,b\nShell,380,0,0\nBP,240,0,0\nTotal,260,0,0\n", 3),
+        ("n,v\ng,10\nh,20\nAverage,15\n", 2),
+        ("n,colour,v\ng,red,7\nh,tan,2\nTotal,2,9\n", 2),
+        ("n,time\ng,1:30\nh,2:45\nTotal,4:15\n", 2),
+        ("n;price\ng;1,5 €\nh;2,5 €\nSumme;4,0 €\n", 2),
+        ("n,v\ng,10\nh,20\nSubtotal,30\ni,12\nSubtotal,12\nTotal,42\n", 5),
         ("n,v\n" + "".join(f"g{k},{k}\n" for k in range(1000)) + "Total,499500\n", 1000),
     ],
     ids=lambda value: str(value)[-24:],
@@ -220,6 +227,11 @@ def test_every_way_to_say_yes_and_no(read, yes, no):
 def test_what_the_rows_mean(read, text, rows):
     context = read(text, "table.txt")
     assert {name: " ".join(context[name]) for name in context} == rows
+
+
+def test_dashes_for_units_below_the_numbers_only(read):
+    text = "name,town,age\n{}Ann,Ulm,31\nBob,Ulm,45\nCy,Bonn,28\n"
+    assert read(text.format(",,-\n")) == read(text.format(""))
 
 
 def test_a_row_that_may_be_an_object_is_not_dropped_in_silence(read, caplog):

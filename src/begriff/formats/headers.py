@@ -118,7 +118,7 @@ def starts_with_units(rows: list[Record]) -> bool:
     units = [cell for cell, cells in pairs if is_numeric(cells) and cell.lower() not in MISSING]
     others = [cell for cell, cells in pairs if not is_numeric(cells)]
     words = not any(re.match(r"\W*\d", unit) or unit.lower() in ALL_YES | ALL_NO for unit in units)
-    # Where each object has a name, a row with none and a dash in every column is no object.
+    # Where each object has a name, a row with none and only dashes is no object.
     nameless = not row[0] and bool(columns) and len(set(columns[0]) - {""}) == len(columns[0]) > 1
-    dashes = nameless and not is_numeric(columns[0]) and set(row[1:]) == {"-"}
+    dashes = nameless and not is_numeric(columns[0]) and set(row) == {"", "-"}
     return dashes or (bool(units) and words and all(map(_UNIT.fullmatch, others)))

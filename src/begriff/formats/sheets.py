@@ -11,7 +11,6 @@ from begriff.core.names import counted
 from begriff.formats import totals
 from begriff.formats.grids import Grid, Record
 from begriff.formats.headers import (
-    NUMERIC,
     by_column,
     has_header,
     is_numeric,
@@ -147,7 +146,7 @@ class Sheet:
             return self._is_note(cells) and not any(_NOTE.match(r.cells[0]) for r in self._sample)
         first = self.used[0]
         figures = {i: tidy(cell) for i, cell in enumerate(cells) if i > first and tidy(cell)}
-        if not all(map(NUMERIC.fullmatch, figures.values())) or are_marks({*figures.values()}):
+        if not all(map(totals.is_figure, figures.values())) or are_marks({*figures.values()}):
             return False
         if self.columns[first].count(label) > 1:
             return False
@@ -167,7 +166,7 @@ class Sheet:
         rows = [row for row in self._sample if not self._label(row.cells)]
         names, *others = by_column(rows, self.width)[self.used[0] :]
         marks = {cell.lower() for column in others for cell in column}
-        return is_numeric(names) or (are_marks(marks) and not marks <= {"", "0", "1"})
+        return is_numeric(names) or (are_marks(marks) and any(marks))
 
     @cached_property
     def _sums(self) -> totals.Sums:

@@ -6,13 +6,17 @@ from typing import BinaryIO
 
 import numpy as np
 
+from begriff.core.arrays import Longs, Positions
 from begriff.core.context import Context
 from begriff.core.errors import notice
 from begriff.core.sets import Sets
 from begriff.formats.delimited import all_quoted
-from begriff.formats.grids import Grid
+from begriff.formats.grids import ROW_END, Grid
 from begriff.formats.rows import listed_rows, write_lines
 from begriff.scaling.words import MISSING, are_marks, tidy
+
+# The distinct cells, which of them each cell is, and how many cells each row has.
+_Cells = tuple[list[str], Positions, Longs]
 
 
 def resembles(grid: Grid) -> bool:
@@ -49,24 +53,37 @@ def read(grid: Grid, header: bool | None) -> Context:
     """
     if header is None and _starts_with_a_title(grid):
         notice("line 1 looks like a title, but is read as a basket; --header leaves it out")
+    cells, codes, sizes = _in_bulk(grid, bool(header)) or _row_by_row(grid, bool(header))
+    # Cells that differ as typed may be one name, or none.
+    place_of: dict[str, int] = defaultdict(count().__next__, {"": -1})
+    items = np.fromiter(map(place_of.__getitem__, map(tidy, cells)), np.int32)[codes]
+    owners, named = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes), items >= 0
+    rows = Sets.from_pairs(owners[named], items[named], len(sizes), len(place_of) - 1)
+    return Context(rows, None, list(place_of)[1:])
+
+
+def _in_bulk(grid: Grid, skipped: int) -> _Cells | None:
+    if not (flat := grid.flattened(skipped)) or flat.codes is None:
+        return None
+    cells = flat.values.tolist()
+    ends = np.flatnonzero(flat.codes == cells.index(ROW_END))
+    return cells, flat.codes, np.diff(ends, prepend=-1)
+
+
+def _row_by_row(grid: Grid, skipped: int) -> _Cells:
     code_of: dict[str, int] = defaultdict(count().__next__)
     codes: list[int] = []
     sizes = []
     height = 0
-    for _, cells in islice(grid.records(), bool(header), None):
+    for _, cells in islice(grid.records(), skipped, None):
         if len(cells) == 1 and cells[0].startswith("```"):
             continue
         codes += map(code_of.__getitem__, cells)
         sizes.append(len(cells))
         if any(cells) or len(cells) == 1:
             height = len(sizes)
-    # Cells that differ as typed may be one name, or none.
-    place_of: dict[str, int] = defaultdict(count().__next__, {"": -1})
-    items = np.fromiter(map(place_of.__getitem__, map(tidy, code_of)), np.int32)
-    items = items[np.fromiter(codes, np.int32, len(codes))]
-    owners, named = np.repeat(np.arange(len(sizes)), sizes), items >= 0
-    rows = Sets.from_pairs(owners[named], items[named], height, len(place_of) - 1)
-    return Context(rows, None, list(place_of)[1:])
+    kept = np.array(sizes[:height], np.int64)
+    return list(code_of), np.fromiter(codes, np.int32, kept.sum()), kept
 
 
 def write(context: Context, file: BinaryIO) -> None:

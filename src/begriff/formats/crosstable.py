@@ -16,7 +16,7 @@ from begriff.core.sets import Sets
 from begriff.formats.delimited import all_quoted
 from begriff.formats.rows import marked_rows, write_lines
 from begriff.formats.sheets import Sheet
-from begriff.scaling.words import can_name_rows, is_naming, tidy
+from begriff.scaling.words import are_tidy, can_name_rows, is_naming, tidy
 
 # So NumPy saves a matrix of 0 and 1.
 _SCIENTIFIC = re.compile(r"[01](\.0*)?e[-+]?0+")
@@ -115,9 +115,7 @@ def _in_bulk(sheet: Sheet, marks: _Marks, named: bool) -> tuple[list[str], Sets]
     if not (found := sheet.grid.crosses(sheet.first_line, width, marks, named, is_footer)):
         return None
     names, rows = found
-    # If the names are tidy when they are joined, then each of them is.
-    if tidy(joined := " ".join(names)) != joined:
-        names = list(map(tidy, names))
+    names = names if are_tidy(names) else list(map(tidy, names))
     return (names, rows) if all(names) else None
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from begriff.core.errors import InputError
 from begriff.core.sets import Sets
 from begriff.formats.cells import guarded, unguarded
-from begriff.formats.grids import Footer, Grid, Record
+from begriff.formats.grids import ROW_END, Footer, Grid, Record
 from begriff.formats.inputs import Input
 from begriff.formats.marks import parse
 from begriff.formats.rows import mended
@@ -79,6 +79,31 @@ class Delimited(Grid):
                 return None
             return (names, found[1]) if len(names) == len(found[1]) else None
         return found
+
+    def flattened(self, skipped: int) -> "Coded | None":
+        cut, end = self.delimiter.encode(), ROW_END.encode()
+        if len(self._text) < _LONG or cut == b" " or len(cut) > 1:
+            return None
+        text = self._text[self._start :] + b"\n"
+        *above, body = text.split(b"\n", skipped + bool(self._start))
+        body = body.rstrip(b"\n" + cut)
+        parts, last = (body + b"\n").split(b'"'), body[body.rfind(b"\n") + 1 :]
+        # Quotes within a name, code fences and a last row of blanks are for `records` to judge.
+        has_quotes = len(parts) % 2 == 0 or b"" in parts[2::2] or b'"' in b"".join(above)
+        ends_blank = last != b'""' and not last.strip(b' "' + cut)
+        if has_quotes or ends_blank or b"`" in body or end in body:
+            return None
+        from begriff.formats.fields import IrregularError, split
+        from begriff.formats.splitting import TEXT
+
+        # With each cell on a line of its own, the text is a table of one column.
+        bare = b'"'.join(parts[::2]).replace(b"\n", cut + end + cut).replace(cut, b"\n")
+        parts[::2] = bare.split(b'"')
+        body = b'"'.join(parts)
+        try:
+            return split(body, 0, len(body), 0, np.array([TEXT]))[0].distinct()
+        except IrregularError:
+            return None
 
     def _blocks(self, start: int, end: int, size: int) -> Iterator[bytes]:
         while start < end:

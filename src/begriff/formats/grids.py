@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _SAMPLE_ROWS = 300
 _SAMPLE_CELLS = 100_000
 
+ROW_END = "\x7f"
 Footer = Callable[[list[str]], bool]
 
 
@@ -52,6 +53,10 @@ class Grid:
         self, first_line: int, width: int, marks: Mapping[str, bool], named: bool, is_footer: Footer
     ) -> tuple[list[str], Sets] | None:
         """Likewise the names and the crosses, if each row has just `width` of these marks."""
+        return None
+
+    def flattened(self, skipped: int) -> "Coded | None":
+        """Likewise the filled cells, with `ROW_END` after each row, leaving the first rows out."""
         return None
 
     @cached_property

@@ -22,7 +22,7 @@ def parse(
     Blocks are whole lines. None if a cell is none of `marks`, or a row has not `width` of them.
     """
     cut = re.escape(delimiter).encode()
-    first_cell = re.compile(rb'\n( *"[^"]*(?:""[^"]*)*" *|[^\n%b]*)' % cut)
+    first_cell = re.compile(rb'\n( *"[^"\n]*(?:""[^"\n]*)*" *|[^\n%b]*)' % cut)
     blank = re.compile(rb"\n[ %b]*+(?=\n)" % cut)
     names: list[str] = []
     parts = [Sets.of([], width)]

@@ -1,5 +1,6 @@
 """A file to be read, and what the user has said about it."""
 
+import gc
 import gzip
 import io
 import mmap
@@ -129,6 +130,18 @@ def _unpacked(data: bytes) -> bytes:
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"is a broken gzip file: {error}") from None
     return unpacked.getvalue()
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Parsers make millions of containers and no cycles. Searching for those doubles the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @contextmanager

@@ -3,10 +3,9 @@
 Polars and Pydantic are imported only by the files that need them.
 """
 
-import gc
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, cast
@@ -29,7 +28,7 @@ from begriff.formats import (
 from begriff.formats.delimited import Delimited
 from begriff.formats.detection import ALIASES, detect
 from begriff.formats.grids import Grid
-from begriff.formats.inputs import Input, Options, naming
+from begriff.formats.inputs import Input, Options, naming, uncollected
 from begriff.formats.selection import Choices, Selection
 from begriff.formats.sheets import Sheet
 
@@ -121,7 +120,7 @@ def read_source(
         given = with_binding(given, spec)
     job = Reading(format, spec, given, needs_spec or spec is not None or "key" in given, selection)
     if is_file:
-        with naming(table), _uncollected():
+        with naming(table), uncollected():
             source = job.from_file(Input.load(table, given))
         source = source._replace(name="standard input" if table == "-" else Path(table).name)
     else:
@@ -129,18 +128,6 @@ def read_source(
     for line in source.decisions:
         notice(line)
     return source
-
-
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Parsers make millions of containers and no cycles. Searching for those doubles the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def checked_options(options: Options, kind: type = Options) -> Options:

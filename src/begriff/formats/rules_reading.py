@@ -1,10 +1,8 @@
 """Reading implications and association rules from text, CSV, Excel, JSON and Parquet."""
 
-import gc
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from functools import cache, partial
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
@@ -20,7 +18,7 @@ from begriff.core.support import whole_number
 from begriff.core.versions import versioned
 from begriff.formats.delimited import Delimited
 from begriff.formats.grids import Grid
-from begriff.formats.inputs import Input, naming
+from begriff.formats.inputs import Input, naming, uncollected
 from begriff.implications.coding import Coding
 from begriff.implications.implications import (
     Implications,
@@ -59,7 +57,7 @@ def read_rules(path: PathLike, attributes: Attributes = None) -> Implications | 
     Rules that have a confidence come back as association rules, and others as implications.
     Text and CSV know only the attributes that they mention; `attributes` gives the whole list.
     """
-    with naming(path), _no_collecting():
+    with naming(path), uncollected():
         try:
             return _rules(*_read(Input.load(path), attributes))
         except InputError:
@@ -72,18 +70,6 @@ def read_implications(path: PathLike, attributes: Attributes = None) -> Implicat
     """`read_rules`, for those who go on to reason."""
     with naming(path):
         return as_implications(read_rules(path, attributes))
-
-
-@contextmanager
-def _no_collecting() -> Iterator[None]:
-    """A rule is a few small containers. Searching those for cycles takes longer than parsing."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _read(file: Input, attributes: Attributes) -> tuple[Mapping[str, Any], _Columns]:

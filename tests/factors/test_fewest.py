@@ -158,6 +158,20 @@ def test_independent_parts_are_proved_one_by_one():
     assert (len(factors), factors.optimal) == (12 * rank(block), True)
 
 
+def test_factors_that_are_all_forced_are_proved_at_once():
+    context = bg.Context(np.tri(600, dtype=bool))
+    search = FullCover(pack(context)[0], np.random.default_rng(0))
+    list(search.start())
+    assert search.solved
+    assert bg.factorize(context, method="greess").optimal
+
+
+def test_a_wide_table_gets_the_bound_of_its_transpose():
+    wide = bg.Context(noise(12, 700, 0.2))
+    covers = map(bg.factors.trivial_cover, (wide, wide.transpose()))
+    assert [cover.lower_bound for cover in covers] == [12, 12]
+
+
 def test_results_repeat_and_effort_never_harms():
     context = bg.Context(noise(22, 22, 0.75))
     first, again, longer = (bg.factorize(context, effort=effort) for effort in (1, 1, 3))

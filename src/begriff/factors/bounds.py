@@ -51,7 +51,10 @@ def quick_bound(table: Table, goal: int) -> int:
     live = copied(table.columns)
     for _ in islice(drop_inessential(table, live), work_for(len(table.items)) // SLICE):
         pass
-    cells = Reduction(table, live).cells()
+    reduction = Reduction(table, live)
+    cells = reduction.cells()
     fooling = FoolingSet(table, cells, np.random.default_rng(0))
-    fooling.advance(50 * len(cells))
+    # To try a cell is to go through its row.
+    lengths = int(table.rows.sizes()[reduction.row_of[cells]].sum())
+    fooling.advance(50 * len(cells) + min(2 * lengths, 10 * len(table.items)))
     return max(antichain_bound(table), len(fooling))

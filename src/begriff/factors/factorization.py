@@ -44,7 +44,7 @@ class Factorization(Concepts):
     @cached_property
     def lower_bound(self) -> int:
         """It is proved that fewer factors cannot cover `goal` crosses."""
-        return quick_bound(pack(self.context)[0], self.goal)
+        return quick_bound(pack(self.context, may_turn=True)[0], self.goal)
 
     @property
     def covered(self) -> int:

@@ -25,10 +25,13 @@ class Packing:
 
     def intents(self, packed: Words) -> Sets:
         """The table's intents as sets of the context's attributes."""
-        sets = unpacked(packed, self.table.width)
-        members = self.groups.take(sets.items)
-        owners = sets.owners()[members.owners()]
-        spread = Sets.from_pairs(owners, members.items, len(sets), members.width)
+        sets, groups = unpacked(packed, self.table.width), self.groups
+        if len(groups.items) == len(groups):
+            spread = Sets(sets.starts, groups.items[sets.items], groups.width)
+        else:
+            members = groups.take(sets.items)
+            owners = sets.owners()[members.owners()]
+            spread = Sets.from_pairs(owners, members.items, len(sets), groups.width)
         return self.context.intents(spread) if self._turned else spread
 
     def factorization(self, best: Selection, lower_bound: int | None = None) -> Factorization:

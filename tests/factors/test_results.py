@@ -190,6 +190,12 @@ def test_the_command_writes_what_is_needed_and_what_is_left(cli, tmp_path):
     cli("factorize", "left.cxt", "--uncovered", "left.cxt", status=2)
 
 
+def test_uncovered_crosses_keep_their_lines_in_a_dat_file(cli, tmp_path):
+    rows = "1 2 3\n1 2 3\n1 2 3 9\n1 2 3\n"
+    cli("factorize", "-", "--format", "dat", "--max-factors", 1, "--uncovered", "u.dat", stdin=rows)
+    assert bg.read(tmp_path / "u.dat").to_numpy().tolist() == [[0], [0], [1], [0]]
+
+
 def test_the_command(cli, tmp_path):
     done = cli("factorize", SLIDES, "--object-factors", "a.csv", "--factor-attributes", "b.cxt")
     assert done.stdout.splitlines()[2] == 'F2,3,0.818181818,2,"y1, y5","x2, x4"'

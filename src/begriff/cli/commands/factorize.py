@@ -93,7 +93,9 @@ def factorize(
         bg.write(factors.attribute_context(), factor_attributes)
     if uncovered:
         left = factors.uncovered()
-        used = (sets.sizes().nonzero()[0] for sets in (left.rows, left.columns))
-        bg.write(left.take(*used), uncovered)
+        # In a .dat file only its line says which object a row is.
+        if writer_for(bg.Context, uncovered) is not writer_for(bg.Context, "-", "dat"):
+            left = left.take(*(sets.sizes().nonzero()[0] for sets in (left.rows, left.columns)))
+        bg.write(left, uncovered)
     if factors.interrupted:
         raise KeyboardInterrupt

@@ -120,5 +120,5 @@ def test_other_mistakes():
 
 def test_a_table_too_large_for_memory_is_refused(monkeypatch):
     monkeypatch.setattr(memory, "budget", lambda: 100 << 20)
-    with pytest.raises(bg.TooLarge, match="as bits"):
+    with pytest.raises(bg.TooLarge, match=r"as bits .* about 5,5\d\d attributes fit"):
         bg.factorize(bg.Context.from_sets([[number] for number in range(30_000)]))

@@ -105,8 +105,11 @@ def pack(context: Context, may_turn: bool = False) -> tuple[Table, Sets, bool]:
         equal_rows, equal_columns = equal_columns, equal_rows
     (layout, shifts), (firsts, weights) = _layout(equal_rows[1]), equal_columns
     kept, members = np.flatnonzero(weights), np.flatnonzero(weights[firsts])
-    size = _COPIES * 8 * len(kept) * len(shifts)
-    memory.require(size, "the table as bits", "leave out its rarest attributes first")
+    if not memory.fits(size := _COPIES * 8 * len(kept) * len(shifts)):
+        attributes = np.count_nonzero(equal_rows[1]) if turned else len(kept)
+        most = int(attributes) * memory.budget() // size
+        advice = f"about {most:,} attributes fit, and far fewer are quick, so keep the commonest"
+        memory.require(size, "the table as bits", advice)
     rows = context.columns if turned else context.rows
     groups = Sets.from_pairs(np.searchsorted(kept, firsts[members]), members, len(kept), rows.width)
     return _table(rows, layout, shifts, weights), groups, turned

@@ -177,3 +177,9 @@ def test_the_command_refuses_bad_input(cli):
     assert "line 4" in cli("triadic", "-", stdin=TEXT + "Cy,rock\n", status=1).stderr
     assert "three counts" in cli("triadic", "-", "--min-sizes", "2,2", status=2).stderr
     assert "does not go with" in cli("triadic", "-", "--show=core", "--top=3", status=2).stderr
+
+
+def test_the_format_may_say_that_the_rows_are_triples(read):
+    assert read(TEXT, format="triples") == read(TEXT, "triples.tsv", format="csv") == read(TEXT)
+    with pytest.raises(bg.InputError, match="read as pairs"):
+        read(TEXT, format="pairs")

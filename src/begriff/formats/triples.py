@@ -56,6 +56,7 @@ def read_triples(
     The other options are those of `bg.read`.
     """
     options = Options(delimiter=delimiter, encoding=encoding, sheet=sheet)
+    format = None if format == "triples" else format  # as in `bg.read`, it says what the rows are
     with naming(path):
         file = Input.load(path, options)
         kind = ALIASES.get(format.lower(), format.lower()) if format else detect(file)

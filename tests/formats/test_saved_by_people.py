@@ -201,6 +201,7 @@ def test_every_way_to_say_yes_and_no(read, yes, no):
             "subject,predicate,value\ng,c,red\ng,c,tan\nh,c,red\n",
             {"g": "c-red c-tan", "h": "c-red"},
         ),
+        ("Value,predicate,subject,\nred,c,g,\ntan,c,h,\n", {"g": "c-red", "h": "c-tan"}),
         (",a,b\ng,0.5,3\nh,2,0\n", {"g": "a-0.5 b-3", "h": "a-2 b-0"}),
         ("land,2019,2020\ng,5,7\nh,6,7\n", {"g": "2019-5 2020-7", "h": "2019-6 2020-7"}),
         ("1.000e+00 0.000e+00\n1.000e+00 1.000e+00\n", {"0": "0", "1": "0 1"}),
@@ -289,3 +290,16 @@ def test_workbooks_parquet_and_frames_agree_with_csv(read, tmp_path):
     assert bg.read(tmp_path / "table.parquet") == expected
     assert bg.scale(frame) == bg.scale(frame.set_index("name")) == expected
     assert bg.scale(frame.to_dict("records")) == bg.scale(frame.convert_dtypes()) == expected
+
+
+def test_a_spec_remembers_in_which_order_triples_stand(tmp_path):
+    path = tmp_path / "facts.csv"
+    path.write_text("object,subject,predicate\nred,g,c\ntan,h,c\n")
+    bg.write(bg.fit_spec(path), tmp_path / "spec.toml")
+    assert bg.read(path, spec=tmp_path / "spec.toml")["h"] == ("c-tan",)
+
+
+@pytest.mark.parametrize("copies", [1, 100_000])
+def test_a_guarded_formula_after_a_space_is_read_alike_in_short_and_long_files(tmp_path, copies):
+    (tmp_path / "cells.csv").write_text("kind,text\n" + "a, '=1+1\nb, two\n" * copies)
+    assert "text-=1+1" in bg.read(tmp_path / "cells.csv", "table").attributes

@@ -163,7 +163,7 @@ def _strings(run: bytes, count: int) -> list[str]:
     else:
         cells = [_unquoted(cell) if '"' in cell else cell for cell in joined.split("\0")[:-1]]
     if "'" in joined:
-        return [unguarded(cell) if cell[:1] == "'" else cell for cell in cells]
+        return [unguarded(cell.lstrip(" ")) if "'" in cell else cell for cell in cells]
     return cells
 
 

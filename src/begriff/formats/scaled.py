@@ -51,8 +51,8 @@ def with_binding(options: Options, spec: Spec | Recipes | None) -> Options:
 def scale_table(
     table: Table, spec: Spec | Recipes | None, options: Options, triples: bool = False
 ) -> Scaled:
-    roles = spec.binding.columns if isinstance(spec, Spec) else None
-    if triples or _holds_triples(table, spec):
+    roles = spec.binding.columns if isinstance(spec, Spec) else _titled_roles(table)
+    if triples or (_holds_triples(table, spec) if isinstance(spec, Spec) else roles):
         table = Triples(table, (roles or Roles()).places)
     key = options.get("key")
     if key is not None and isinstance(table, Triples):
@@ -62,6 +62,8 @@ def scale_table(
         spec = _bound(spec, table, key)
     else:
         spec, decisions = draft(table, spec, key)
+        if roles and roles != Roles():
+            spec = spec.replace(binding=spec.binding.replace(columns=roles))
     # A fitted spec records what the user had to say, so that it need not be said again.
     told = {"encoding": "encoding", "delimiter": "delimiter", "decimal": "decimal_mark"}
     given = {name: value for option, name in told.items() if (value := options.get(option))}
@@ -78,9 +80,18 @@ def _by_column(decisions: list[str]) -> list[str]:
     return [line for lines in groups.values() for line in lines]
 
 
-def _holds_triples(table: Table, spec: Spec | Recipes | None) -> bool:
-    if not isinstance(spec, Spec):
-        return [name.lower() for name in table.names] in _ROLES
+def _titled_roles(table: Table) -> Roles | None:
+    """Where the titles of triples stand, in any order, if every other column is empty."""
+    titles = [name.lower() for name in table.names]
+    for roles in (roles for roles in _ROLES if set(roles) <= set(titles)):
+        places = list(map(titles.index, roles))
+        others = (table.column(index) for index in range(len(titles)) if index not in places)
+        if all(column.missing([]).all() for column in others):
+            return Roles(**dict(zip(_ROLES[0], places, strict=True)))
+    return None
+
+
+def _holds_triples(table: Table, spec: Spec) -> bool:
     if spec.binding.shape or len(table.names) != 3:
         return spec.binding.shape == "triple"
     if any(attribute.source.kind == "predicate" for attribute in spec.attribute):

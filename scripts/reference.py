@@ -6,6 +6,7 @@ import inspect
 import pkgutil
 import re
 from collections import Counter
+from functools import cached_property
 from pathlib import Path
 
 import typer
@@ -80,7 +81,7 @@ def entry(name, value, called):
 
 
 def members(kind, names, mentioned):
-    """What a class inherits, its fields, and its own members that the topic's pages speak of."""
+    """What a class inherits, its fields, and its documented members that its pages speak of."""
     bases = [base for base in kind.__mro__[1:] if base in names]
     if bases:
         yield f"It is a `{names[bases[0]]}`."
@@ -95,10 +96,9 @@ def members(kind, names, mentioned):
             own |= vars(base)
     for name in sorted(own.keys() & mentioned - set(fields)):
         member = getattr(kind, name)
-        if inspect.isfunction(member) or inspect.ismethod(member):
-            yield entry(name, member, called=True)
-        elif hasattr(member, "fget") or hasattr(member, "func"):
-            yield entry(name, member, called=False)
+        called = inspect.isroutine(member) and callable(member)
+        if (called or isinstance(member, property | cached_property)) and member.__doc__:
+            yield entry(name, member, called)
 
 
 def link(page):

@@ -42,6 +42,13 @@ def invoke(arguments, stdin=""):
         logger.removeHandler(logging.lastResort)
 
 
+def run(line, stdin=""):
+    """The standard output of a command that must succeed."""
+    done = invoke(line.split(), stdin)
+    assert done.exit_code == 0, done.output
+    return done.stdout
+
+
 def shell(line, shown):
     """Run a pipeline, and print what a terminal would show if the page shows anything."""
     if (made := re.fullmatch(r"cat (\S+)", line)) and not Path(made[1]).exists():

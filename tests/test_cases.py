@@ -10,24 +10,14 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from pages import invoke
+from pages import run
 
 import begriff as bg
 from begriff.core import memory
 from begriff.drawing.scene import Group, Text, leaves
 
 STORES = bg.examples.load("datastores")
-
-
-@pytest.fixture(autouse=True)
-def _scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def run(line, stdin=""):
-    done = invoke(line.split(), stdin)
-    assert done.exit_code == 0, done.output
-    return done.stdout
+pytestmark = pytest.mark.usefixtures("scratch_folder")
 
 
 def read(text, name="table.csv", **options):

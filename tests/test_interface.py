@@ -10,24 +10,13 @@ import pandas as pd
 import polars as pl
 import pytest
 import scipy.sparse
-from pages import invoke
+from pages import run
 
 import begriff as bg
 
 STORES = bg.examples.load("datastores")
 EMPTY_SHAPES = [(0, 0), (0, 3), (3, 0)]
-
-
-@pytest.fixture(autouse=True)
-def _scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def run(line, stdin=""):
-    """The standard output of a command that must succeed. It is run in this process."""
-    done = invoke(line.split(), stdin)
-    assert done.exit_code == 0, done.output
-    return done.stdout
+pytestmark = pytest.mark.usefixtures("scratch_folder")
 
 
 @pytest.mark.parametrize(

@@ -22,13 +22,17 @@ def starting():
         timed(partial(harness.process, [sys.executable, "-c", "import begriff"])),
     )
     yield "begriff --help", timed(partial(harness.begriff, "--help"))
-    for command in ("concepts", "lattice"):
+    for command, extension in ("concepts", "csv"), ("lattice", "svg"), ("report", "html"):
         with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
-            run = partial(harness.begriff, command, STORES)
+            output = f"{os.environ['NUMBA_CACHE_DIR']}/out.{extension}"
+            run = partial(harness.begriff, command, STORES, "-o", output)
             yield f"begriff {command} on 12 × 9, the first time", run().seconds
             yield f"begriff {command} on 12 × 9", timed(run)
+    with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
+        yield "begriff compile", harness.begriff("compile").seconds
+    del os.environ["NUMBA_CACHE_DIR"]
     stores = bg.read(STORES)
-    lattice = best(partial(call, lambda: bg.concept_lattice(bg.Context(stores))), 50)
+    lattice = best(partial(call, lambda: bg.concept_lattice(harness.fresh(stores))), 50)
     yield "bg.concept_lattice on 12 × 9", lattice.seconds
 
 

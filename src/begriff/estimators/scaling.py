@@ -33,12 +33,14 @@ class ConceptualScaler(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.sparse_output = sparse_output
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn the cuts and categories, and keep them as `spec_`."""
         spec, table = resolved(self.spec), self._table(X, reset=True)
         scaled = scale_table(table, _row_for_row(spec) if isinstance(spec, Spec) else spec, {})
         self.spec_, self.decisions_ = _row_for_row(scaled.spec), tuple(scaled.decisions)
         return self
 
     def transform(self, X: Any) -> Any:
+        """The rows as a Boolean matrix of the fitted attributes."""
         check_is_fitted(self)
         scaled = apply(self.spec_, self._table(X, reset=False))
         for line in scaled.decisions:
@@ -46,6 +48,7 @@ class ConceptualScaler(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return scaled.context.to_sparse() if self.sparse_output else scaled.context.to_numpy()
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
+        """The attributes' names."""
         check_is_fitted(self)
         known = self._names()
         given = known if input_features is None else list(input_features)

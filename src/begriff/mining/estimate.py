@@ -39,15 +39,17 @@ class Estimate:
 
     @property
     def count(self) -> int:
+        """The number of concepts, or the best guess at it."""
         return round(self._samples.mean())
 
     @property
     def low(self) -> int:
+        """The lower end of the interval."""
         return int(self.count / self._margin)
 
     @property
     def high(self) -> float:
-        """A whole number; or infinity, where the count is beyond what a sample can tell."""
+        """The upper end of the interval; infinity where the count is beyond what a sample can tell."""
         return math.ceil(self.count * self._margin) if self.count < LARGEST_WEIGHT else math.inf
 
     def at(self, min_support: Support) -> "Estimate":

@@ -387,3 +387,19 @@ def test_as_a_process(cli):
     assert done.stdout == 'support,intent,extent\n2,"tall: 0.5","g, h"\n1,"tall: 1","h"\n'
     refused = cli("fuzzy", "-", "--logic", "product", stdin=DRINKS, status=1).stderr
     assert "infinitely many" in refused and "--grades 5 --round" in refused
+
+
+@pytest.mark.parametrize(
+    ("text", "attributes"),
+    [
+        ("planet,a,b\n,1,0\n,0.5,1\n", "ab"),
+        ("name,a,b\n,1,\n,0.5,1\n", "ab"),
+        ("c,a,b\n,1,\n,0.5,0\n", "cab"),
+        ("c,a,b\n,1,1\n,0.5,1\n", "cab"),
+        ("c,name,b\n,Ann,0\n,Bob,1\n", "cb"),
+    ],
+)
+def test_a_column_that_lacks_its_names_is_no_attribute(tmp_path, caplog, text, attributes):
+    (tmp_path / "table.csv").write_text(text)
+    assert bg.read_fuzzy(tmp_path / "table.csv").attributes == tuple(attributes)
+    assert ("is empty: left out" in caplog.text) == ("c" not in attributes)

@@ -115,6 +115,9 @@ def table_cells(table: "Table", logic: Scale | str, key: str | None = None) -> C
     naming = table.column(key) if key is not None else None
     if naming is None and objects is None:
         naming = next((c for c in columns if _are_names(c, columns, logic)), None)
+        if naming is None and _lacks_its_names(columns):
+            blank, *columns = columns
+            notice(f"the first column, {blank.name!r}, is empty: left out")
     if naming is not None:
         objects = naming.per_cell(naming.text).tolist()
         columns = [column for column in columns if column is not naming]
@@ -279,3 +282,16 @@ def _are_names(column: "Column", among: list["Column"], logic: Scale | str) -> b
     strange = sum(map(is_word, texts))
     lettered = all(map(str.isalpha, texts)) and distinct == len(texts)
     return 2 * strange > len(texts) or (lettered and (strange > 0 or set(texts) == {"x", "y"}))
+
+
+def _lacks_its_names(columns: list["Column"]) -> bool:
+    """Whether the first column is blank, but not because no object has such an attribute."""
+    if len(columns) < 2 or not columns[0].cells.height:
+        return False
+    first, *others = columns
+    if not np.isnan(first.cells.plain).all() or (first.text != "").any():
+        return False
+    writes_zeros = any((column.cells.plain == 0).any() for column in others)
+    return words.is_naming(first.name) or (
+        writes_zeros and all((column.text != "").all() for column in others)
+    )

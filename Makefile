@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BENCHMARKS := latency concepts scaling implications factors fuzzy triadic drawing measures \
+	estimate large survey
 
 .PHONY: demo test lint wheel reference benchmark
 
@@ -27,8 +29,8 @@ reference: .venv/installed-test
 	$(BIN)/python scripts/reference.py
 
 # For example: make benchmark PEERS="--lcm PATH --inclose PATH"
-benchmark: .venv/installed-benchmark
-	$(BIN)/python benchmarks/concepts.py $(PEERS)
+benchmark: .venv/installed-test .venv/installed-benchmark
+	for name in $(BENCHMARKS); do $(BIN)/python benchmarks/$$name.py $(PEERS) || exit; done
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

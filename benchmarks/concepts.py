@@ -152,10 +152,7 @@ def ordering(name):
 
 
 if __name__ == "__main__":
-    parser = harness.parser(__doc__)
-    parser.add_argument("--lcm", type=Path, help="a built LCM 3")
-    parser.add_argument("--inclose", type=Path, help="a built In-Close4")
-    options = parser.parse_args()
+    options = harness.parser(__doc__).parse_args()
     process = ["whole process, s", "peak MB"]
     harness.print_table(
         "Counting, in seconds",

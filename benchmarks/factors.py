@@ -88,7 +88,6 @@ def alone():
 
 if __name__ == "__main__":
     parser = harness.parser(__doc__)
-    parser.add_argument("--fcar", type=Path, help="the R library in which fcaR is installed")
     parser.add_argument("--large", action="store_true", help="also run the larger item sets")
     options = parser.parse_args()
     for coverage in (1, 0.8):

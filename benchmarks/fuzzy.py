@@ -104,9 +104,7 @@ def features(options):
 
 
 def main():
-    parser = harness.parser(__doc__)
-    parser.add_argument("--fcar", help="an R library folder that holds fcaR")
-    options = parser.parse_args()
+    options = harness.parser(__doc__).parse_args()
     if options.only in "wine5_9":
         harness.print_table(
             "wine5_9: all extents and intents in memory, one thread, seconds",

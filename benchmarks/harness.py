@@ -28,6 +28,12 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     options.add_argument("--data", type=Path, default=DATA, help="the folder of data sets")
     options.add_argument("--repeats", type=int, default=3, help="runs to take the best of")
     options.add_argument("--only", default="", help="run only rows whose name holds this text")
+    peers = options.add_argument_group("peers, each built already and timed only if it is given")
+    for name in ("lcm", "inclose", "lincbo", "shd", "multidupehack"):
+        peers.add_argument(f"--{name}", type=Path, metavar="PROGRAM")
+    peers.add_argument("--fcar", metavar="FOLDER", help="the R library that holds fcaR")
+    peers.add_argument("--trias", metavar="CLASSPATH")
+    peers.add_argument("--mlxtend", action="store_true")
     return options
 
 

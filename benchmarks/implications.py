@@ -141,13 +141,9 @@ def rules(options):
 
 
 def main():
-    parser = harness.parser(__doc__)
-    parser.add_argument("--lincbo", help="the path of a built LinCbO")
-    parser.add_argument("--shd", help="the path of a built SHD")
-    parser.add_argument("--mlxtend", action="store_true", help="compare association rules")
-    options = parser.parse_args()
+    options = harness.parser(__doc__).parse_args()
     if not (options.lincbo or options.shd or options.mlxtend):
-        parser.error("name at least one peer")
+        print("\nBases and rules are timed beside a peer: name --lincbo, --shd or --mlxtend.")
     ours = ["1 thread", "2 threads", "ratio", "whole command", "MB"]
     with tempfile.TemporaryDirectory() as scratch:
         if options.lincbo:

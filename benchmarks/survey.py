@@ -95,7 +95,7 @@ if __name__ == "__main__":
     parser = harness.parser(__doc__)
     parser.add_argument("--topics", nargs="+", choices=topics, default=topics)
     parser.add_argument("--shapes", nargs="+", default=[shape.name for shape in SHAPES])
-    parser.add_argument("--limit", type=float, default=10, help="seconds that a path may take")
+    parser.add_argument("--limit", type=float, default=4, help="seconds that a path may take")
     parser.add_argument("--cell", nargs=2, help="run one topic on one shape in this process")
     options = parser.parse_args()
     if options.cell:

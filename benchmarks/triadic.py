@@ -102,8 +102,6 @@ def recommended(options, name):
 
 def main():
     arguments = parser(__doc__)
-    arguments.add_argument("--multidupehack", type=Path, help="the built program")
-    arguments.add_argument("--trias", help="the class path of TRIAS, built")
     arguments.add_argument("--patience", type=float, default=90, help="seconds to give a peer")
     options = arguments.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

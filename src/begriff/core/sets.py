@@ -93,7 +93,8 @@ class Sets:
 
     @cached_property
     def _frequencies(self) -> Longs:
-        frequencies = np.bincount(self.items, minlength=self.width)
+        frequencies = np.zeros(self.width, np.int64)
+        np.add.at(frequencies, self.items, 1)  # `bincount` would first copy the items, widened
         frequencies.flags.writeable = False
         return frequencies
 

@@ -177,6 +177,9 @@ def _unquoted(cell: str) -> str:
 
 def _coded(pieces: list[_Piece]) -> Coded:
     """The chunks' distinct cells are numbered once more, as the one column of a text."""
+    if len(pieces) == 1:
+        [(run, count, codes, times)] = pieces
+        return Coded(texts(_strings(run, count)), codes, times.astype(np.int64))
     firsts = offsets(np.array([piece.size for piece in pieces])).tolist()
     rows = offsets(np.array([len(piece.codes) for piece in pieces])).tolist()
     count, run = firsts[-1], b"".join(piece.run for piece in pieces)

@@ -49,7 +49,7 @@ class Estimate:
 
     @property
     def high(self) -> float:
-        """The upper end of the interval; infinity where the count is beyond what a sample can tell."""
+        """The upper end of the interval; infinity where a sample cannot tell."""
         return math.ceil(self.count * self._margin) if self.count < LARGEST_WEIGHT else math.inf
 
     def at(self, min_support: Support) -> "Estimate":

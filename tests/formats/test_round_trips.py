@@ -1,14 +1,13 @@
 import csv
 
 import numpy as np
-import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracle import matrices
 
 import begriff as bg
-from begriff.formats.cells import guarded, guarded_column, unguarded
+from begriff.formats.cells import guarded, unguarded
 from begriff.formats.rows import marked_rows
 
 WHOLE = ["cxt", "csv", "tsv", "xlsx", "parquet", "cex", "slf", "json", "concepts-json"]
@@ -99,9 +98,8 @@ def test_names_stay_text_in_spreadsheets_and_latex(tmp_path):
 
 
 @given(st.text("'=+-@ \t\n5.a", max_size=5))
-def test_the_guard_is_undone_and_agrees_with_polars(text):
+def test_the_guard_is_undone_and_leaves_no_formula(text):
     assert unguarded(guarded(text)) == text
-    assert pl.select(guarded_column(pl.lit(text))).item() == guarded(text)
     assert not guarded(text).lstrip().startswith(("=", "@"))
 
 

@@ -9,10 +9,6 @@ Such text gets a leading apostrophe, which our readers take off again.
 """
 
 import re
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    import polars as pl
 
 # Text that has apostrophes already gets one more, so that taking one off is always right.
 _FORMULA = re.compile(r"^['\t\r\n ]*[=+@-]")
@@ -27,23 +23,5 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _is_formula(text) else text
 
 
-def guarded_column(text: "pl.Expr") -> "pl.Expr":
-    """`guarded` for a column of strings. The column keeps its name."""
-    import polars as pl
-
-    return pl.when(_are_formulas(text).not_()).then(text).otherwise("'" + text)
-
-
-def unguarded_column(text: "pl.Expr") -> "pl.Expr":
-    import polars as pl
-
-    is_guarded = text.str.starts_with("'") & _are_formulas(text)
-    return pl.when(is_guarded).then(text.str.slice(1)).otherwise(text)
-
-
 def _is_formula(text: str) -> bool:
     return bool(_FORMULA.match(text)) and not re.fullmatch(_HARMLESS, text)
-
-
-def _are_formulas(text: "pl.Expr") -> "pl.Expr":
-    return text.str.contains(_FORMULA.pattern) & text.str.contains(_HARMLESS).not_()

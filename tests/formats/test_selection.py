@@ -85,6 +85,25 @@ def test_triples_get_no_hint(path, caplog):
 def test_a_long_table_gets_a_hint(path, caplog):
     bg.read(path(TILL))
     assert "--pairs ReceiptNo,COLUMN" in caplog.text
+    bg.read(path(TILL.replace("ReceiptNo", "Receipt No")))
+    assert "--pairs 'Receipt No,COLUMN'" in caplog.text
+
+
+def test_pairs_that_differ_in_letter_case_stay_apart_with_a_notice(path, caplog):
+    bg.read(path(TILL), pairs="ReceiptNo,Description")
+    assert "letter case" not in caplog.text
+    context = bg.read(path(TILL + "8,2024-05-02,Tea,1\n"), pairs="ReceiptNo,Description")
+    assert context["8"] == ("Tea",) and "such as 'tea' and 'Tea'" in caplog.text
+
+
+def test_a_title_with_a_comma_may_stand_in_a_list(path):
+    for option, titles in (
+        ("columns", ["age", "tea, or not", "town"]),
+        ("drop", ["tea, or not", "age"]),
+        ("pairs", ["name", "tea, or not"]),
+    ):
+        expected = bg.read(path(SURVEY), **{option: titles})
+        assert bg.read(path(SURVEY), **{option: ",".join(titles)}) == expected
 
 
 def test_columns_of_a_table_of_values(path, caplog):

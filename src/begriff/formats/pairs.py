@@ -1,6 +1,7 @@
 """A context as a list of pairs, with an object and one of its attributes on each row."""
 
 import re
+import shlex
 from collections.abc import Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, BinaryIO
@@ -89,7 +90,8 @@ def _is_long(title: str, cells: list[str]) -> bool:
 def hints(sheet: Sheet) -> list[str]:
     """Advice for a table that may be pairs among other columns."""
     if sheet.titles and _is_long(title := sheet.titles[0], sheet.columns[0]):
-        return [f"{title} repeats; for one object per {title}, give --pairs {title},COLUMN"]
+        columns = shlex.quote(f"{title},COLUMN")
+        return [f"{title} repeats; for one object per {title}, give --pairs {columns}"]
     return []
 
 
@@ -118,6 +120,20 @@ def from_table(table: "Table", columns: Sequence[str | int]) -> Context:
         owners, items = owners[whole], items[whole]
     rows = Sets.from_pairs(owners, items, len(objects), len(attributes))
     return Context(rows, objects, attributes)
+
+
+def doubts(context: Context) -> list[str]:
+    """`Bread` and `bread` may be a slip, but `r` and `R` two rights. So they stay apart."""
+    said = []
+    for noun, names in ("objects", context.objects), ("attributes", context.attributes):
+        last = {name.casefold(): name for name in names}
+        if len(last) < len(names):
+            name = next(name for name in names if last[name.casefold()] != name)
+            said.append(
+                f"{noun} that differ only in letter case stay apart, "
+                f"such as {name!r} and {last[name.casefold()]!r}"
+            )
+    return said
 
 
 def _numbered(column: "Column") -> tuple[list[str], Ints]:

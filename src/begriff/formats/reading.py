@@ -238,7 +238,8 @@ class Reading(NamedTuple):
         if self.selection.pairs or self.format == "pairs":
             if self.must_scale:
                 raise InputError("a list of pairs is a context already; there is nothing to scale")
-            return self._selected(pairs.from_table(table, self.selection.pair(table.names, used)))
+            context = pairs.from_table(table, self.selection.pair(table.names, used))
+            return self._selected(context, pairs.doubts(context) if self.selection.pairs else ())
         from begriff.formats.scaled import scale_table
 
         spec = self.selection.as_spec(table, self.spec, self.options.get("key"))

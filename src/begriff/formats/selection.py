@@ -1,6 +1,6 @@
 """The columns that a user picks, leaves out, or names as those of pairs."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from begriff.core.context import Context
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 Titles = str | Iterable[str]
 """Titles of columns. A text that is no title may list several, with commas between them."""
+_MOST_PIECES = 12
 
 
 class Choices(Options, total=False):
@@ -71,5 +72,14 @@ class Selection(NamedTuple):
 
 
 def _titles(given: Iterable[str], known: Container[str]) -> list[str]:
-    parts = ([text] if text in known else map(str.strip, text.split(",")) for text in given)
-    return [title for part in parts for title in part]
+    return [title for text in given for title in ([text] if text in known else _split(text, known))]
+
+
+def _split(text: str, known: Container[str]) -> Iterator[str]:
+    """Cut at each comma, but for those within a known title."""
+    pieces = text.split(",")
+    while pieces:
+        runs = (n for n in range(1, _MOST_PIECES) if ",".join(pieces[:n]).strip() in known)
+        length = next(runs, 1)
+        yield ",".join(pieces[:length]).strip()
+        del pieces[:length]

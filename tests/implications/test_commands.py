@@ -44,6 +44,8 @@ def test_rules_and_itemsets(cli):
     lines = cli("rules", STORES, *limits, "--sort", "lift").stdout.splitlines()
     lifts = bg.association_rules(context, 3, 0.5, min_lift=1.1, attributes="sql").lifts
     assert [line.split()[-1] for line in lines] == [f"{x:.4g}]" for x in sorted(lifts)[::-1]] != []
+    nothing = cli("rules", STORES, "--min-support", 12, "--min-confidence", 1)
+    assert not nothing.stdout and "no rule meets" in nothing.stderr
     counted = cli("itemsets", STORES, "--min-support", 6, "--maximal", "--count").stdout
     assert int(counted) == len(bg.implications.maximal_itemsets(context, 6))
 

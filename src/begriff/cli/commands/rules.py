@@ -39,6 +39,7 @@ def rules(
     By default they are a basis, from which the others follow; --basis all lists every rule, as
     mlxtend does. They are printed as text, or written to -o FILE.{txt,csv,xlsx,json,parquet}.
     """
+    from begriff.core.errors import notice
     from begriff.formats.writing import writer_for
 
     writer_for(bg.implications.Rules, output, to)
@@ -51,6 +52,8 @@ def rules(
         min_lift=min_lift,
         attributes=attribute,
     )
+    if not found and not count:
+        notice("no rule meets these thresholds")
     if sort != "support":
         values = found.lifts if sort == "lift" else found.confidences
         found = found.take((-values).argsort(kind="stable"))

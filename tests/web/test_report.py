@@ -69,7 +69,7 @@ def test_lone_concepts_are_owned_up_to_in_each_picture_and_drawn_if_asked_for():
     )
     nodes = data_of(report)["nodes"]
     assert size == len(bg.concepts(context, least)) > len(nodes)
-    said = f"({size - len(nodes)}) are left out."
+    said = f"are left out, {size - len(nodes)} in all."
     assert f"{said}</p>" in report.html and f"{said}</text>" in report.html
     assert said.encode() in overview(context).scene().render("svg")
     plain = bg.report(context, min_support=least, layout="layered")

@@ -52,8 +52,8 @@ def readable(lattice: Lattice) -> Lattice:
 def left_out(drawn: ConceptOrder) -> tuple[int, str]:
     """How many concepts of its iceberg are not drawn, and a sentence that says so."""
     lone = drawn.lone if isinstance(drawn, Combinations) else 0
-    why = f" Concepts just under the top with nothing below them at this support ({lone})"
-    return lone, f"{why} are left out." * bool(lone)
+    which = " Concepts just under the top with nothing below them at this support"
+    return lone, f"{which} are left out, {lone} in all." * bool(lone)
 
 
 def full_key(drawn: ConceptOrder, key: str) -> str:

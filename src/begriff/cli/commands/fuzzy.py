@@ -153,8 +153,8 @@ def fuzzy(
 ) -> None:
     """Find concepts, rules or factors of a table of grades.
 
-    Concepts go out as CSV, or with -o as FILE.{csv,jsonl,parquet}; with their order as FILE.json;
-    as a diagram as FILE.{svg,png,pdf,tex}; and as a report as FILE.html.
+    Concepts go out as CSV, or with -o as FILE.{csv,xlsx,jsonl,parquet}; with their order as
+    FILE.json; as a diagram as FILE.{svg,png,pdf,tex}; and as a report as FILE.html.
     """
     given = {
         name: value

@@ -29,7 +29,8 @@ def lattice(
 ) -> None:
     """Draw the lattice, or write it with its order.
 
-    The extension of -o FILE chooses: svg, png, pdf, tex, html, json, graphml or dot.
+    The extension of -o FILE chooses: svg, png, pdf, tex, html, json, graphml or dot. Without
+    -o, it is printed as JSON.
     """
     from begriff.formats.lattices import PICTURES
     from begriff.formats.writing import writer_for

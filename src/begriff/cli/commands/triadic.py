@@ -82,8 +82,8 @@ def triadic(
 ) -> None:
     """Find the tri-concepts of a list of triples.
 
-    They go out as CSV, or with -o as FILE.{csv,jsonl,parquet}; with their orders as FILE.json; as a
-    diagram as FILE.{svg,png,pdf,tex}; and as a report as FILE.html.
+    They go out as CSV, or with -o as FILE.{csv,xlsx,jsonl,parquet}; with their orders as
+    FILE.json; as a diagram as FILE.{svg,png,pdf,tex}; and as a report as FILE.html.
 
     -o FOLDER/ writes Parquet parts; if it is stopped, the same command goes on from there.
     """

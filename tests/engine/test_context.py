@@ -240,3 +240,9 @@ def test_a_grouped_column_is_a_mapping_and_a_nested_item_is_refused():
     ):
         with pytest.raises(bg.InputError, match="from_sets"):
             bg.Context.from_sets(wrong)
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.uint64, np.int32])
+def test_columns_taken_out_of_order_keep_each_row_rising(kind):
+    taken = bg.Context([[1, 1, 1], [1, 0, 1]]).take(None, np.array([2, 0, 1], kind))
+    assert [row.tolist() for row in taken.rows] == [[0, 1, 2], [0, 1]]

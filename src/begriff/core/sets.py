@@ -123,7 +123,7 @@ class Sets:
         renumbered[kept] = np.arange(len(kept))
         items = renumbered[self.items]
         cut = Sets(self.starts, items, len(kept)).where(items >= 0)
-        if (np.diff(kept) > 0).all():
+        if np.greater(kept[1:], kept[:-1]).all():
             return cut
         return Sets.from_pairs(cut.owners(), cut.items, len(self), len(kept))
 

@@ -68,8 +68,8 @@ def table_of_sets(sets: Any, attributes: Iterable[object] | None) -> Table:
     elif _is(sets, "pandas", "Series"):
         objects = list(sets.index)
     rows = [row if type(row) is list else _members(row) for row in sets]
-    seen, codes = _numbered(rows)
     _refuse_nested(rows)
+    seen, codes = _numbered(rows)
     if not _MISSING.isdisjoint(seen):
         rows = [[item for item in row if not _is_missing(item)] for row in rows]
         seen, codes = _numbered(rows)
